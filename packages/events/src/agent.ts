@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { microsSchema } from './charge.ts';
+import { thinkingLevelSchema } from './model-choice.ts';
+
+export const ruleSchema = z.object({
+  /** One of Muster's tool names, or `*`. */
+  tool: z.string(),
+  /** Matched against the call's target: a path, or each simple command of a shell line. */
+  pattern: z.string(),
+  effect: z.enum(['allow', 'ask', 'deny']),
+});
+export type Rule = z.infer<typeof ruleSchema>;
+
+/** Within a layer the last matching rule wins. Across layers the strictest does, so none can loosen another. */
+export const ruleLayersSchema = z.array(z.array(ruleSchema));
+export type RuleLayers = z.infer<typeof ruleLayersSchema>;
+
+export const agentDefinitionSchema = z.object({
+  /** The handle that people type, in lower case. */
+  name: z.string(),
+  displayName: z.string(),
+  aliases: z.array(z.string()),
+  description: z.string(),
+  prompt: z.string(),
+  path: z.string(),
+  scope: z.enum(['registered', 'repository', 'organisation', 'user', 'built-in']),
+  tools: z.array(z.string()),
+  rules: ruleLayersSchema,
+  /** Tiers, ids or display names as the file gave them, most wanted first. */
+  models: z.array(z.string()),
+  thinking: thinkingLevelSchema.optional(),
+  maxSteps: z.int().positive().optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  maxCost: microsSchema.optional(),
+  timeoutMs: z.int().positive().optional(),
+  /** Whom it may delegate to. Absent means anyone. */
+  agents: z.array(z.string()).optional(),
+  callableByPeople: z.boolean(),
+  callableByAgents: z.boolean(),
+  /** JSON Schemas, for an agent that takes or gives typed values. */
+  input: z.record(z.string(), z.json()).optional(),
+  output: z.record(z.string(), z.json()).optional(),
+});
+export type AgentDefinition = z.infer<typeof agentDefinitionSchema>;

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+
+/** Whole millionths of a US dollar, so sums are exact. */
+export const microsSchema = z.int().nonnegative();
+export type Micros = z.infer<typeof microsSchema>;
+
+/** Token counts that do not overlap. Thinking is part of `output`. */
+export const usageSchema = z.object({
+  fresh: z.int(),
+  cacheRead: z.int(),
+  cacheWrite: z.int(),
+  output: z.int(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+/** What one attempt at a model call cost. */
+export const chargeSchema = z.object({
+  model: z.string(),
+  usage: usageSchema,
+  reserved: microsSchema,
+  cost: microsSchema,
+  /** False when the provider reported no usage, so the whole reservation stays charged. */
+  confirmed: z.boolean(),
+});
+export type Charge = z.infer<typeof chargeSchema>;
+
+/** A ceiling that spending counts against: a run, a repository's day, an installation's month. */
+export const accountSchema = z.object({
+  id: z.string(),
+  /** Names the ceiling in a sentence, such as "this repository's daily ceiling". */
+  label: z.string(),
+  ceiling: microsSchema,
+  resetsAt: z.iso.datetime().optional(),
+});
+export type Account = z.infer<typeof accountSchema>;

@@ -1,0 +1,144 @@
+import { z } from 'zod';
+import { changeSchema, heldFileSchema } from './change.ts';
+import { chargeSchema } from './charge.ts';
+import { checkSchema, citationSchema, diagnosisSchema, proofSchema, reviewSchema } from './evidence.ts';
+import { imageSchema, replyPartSchema } from './message.ts';
+import { setupReportSchema } from './project.ts';
+import { runSpecSchema } from './spec.ts';
+
+const reasonSchema = z.enum(['done', 'cost-limit', 'time-limit', 'step-limit', 'loop', 'stopped', 'error']);
+export type Reason = z.infer<typeof reasonSchema>;
+
+const phaseSchema = z.enum(['preparing', 'reproducing', 'working', 'proving', 'reviewing']);
+export type Phase = z.infer<typeof phaseSchema>;
+
+const decisionSchema = z.enum(['apply', 'keep', 'discard']);
+export type Decision = z.infer<typeof decisionSchema>;
+
+const questionSchema = z.object({
+  callId: z.string(),
+  /** `approval` takes yes or no; `question` takes words. */
+  kind: z.enum(['approval', 'question']),
+  text: z.string(),
+  /** The command or path that needs approving. */
+  target: z.string().optional(),
+  options: z.array(z.string()).optional(),
+});
+export type Question = z.infer<typeof questionSchema>;
+
+const answerSchema = z.object({ by: z.string(), approved: z.boolean(), text: z.string().optional() });
+export type Answer = z.infer<typeof answerSchema>;
+
+const toolResultSchema = z.object({
+  status: z.enum(['done', 'failed', 'denied']),
+  /** What the model reads. */
+  output: z.string(),
+  /** A few words for people, such as "120 lines" or "exit 1". */
+  outcome: z.string(),
+  exitCode: z.int().optional(),
+  diff: z.string().optional(),
+});
+export type ToolResult = z.infer<typeof toolResultSchema>;
+
+const resultSchema = z.object({
+  status: z.enum(['completed', 'failed', 'cancelled']),
+  reason: reasonSchema,
+  /** For any reason but `done`: the cause and the next step. */
+  detail: z.string().optional(),
+  report: z.string(),
+  /** This run and everything that it started. */
+  costUsd: z.number(),
+  citations: z.array(citationSchema),
+  change: changeSchema.optional(),
+  held: z.array(heldFileSchema),
+  /** The held-back files' own patch, so that work is not lost. */
+  heldChange: changeSchema.optional(),
+  proof: proofSchema.optional(),
+  review: reviewSchema.optional(),
+});
+export type RunResult = z.infer<typeof resultSchema>;
+
+function event<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+export const eventBodySchema = z.discriminatedUnion('type', [
+  event('run_queued', { spec: runSpecSchema }),
+  /** A worker took the run: at first, after a wait, or after another worker died. */
+  event('run_claimed', {}),
+  event('run_waiting', { on: z.enum(['person', 'children', 'worker']) }),
+  event('phase_started', { phase: phaseSchema }),
+  event('setup_finished', { setup: setupReportSchema }),
+  event('failure_diagnosed', { diagnosis: diagnosisSchema }),
+  event('subagent_start', {
+    agent: z.string(),
+    model: z.string(),
+    system: z.string(),
+    tools: z.array(z.string()),
+    /** The commit that the workspace is a checkout of. */
+    commit: z.string(),
+    checks: z.array(checkSchema),
+  }),
+  event('message_added', {
+    kind: z.enum(['task', 'steer', 'notice', 'objections']),
+    text: z.string(),
+    images: z.array(imageSchema).optional(),
+  }),
+  event('model_charged', { charge: chargeSchema }),
+  event('model_replied', {
+    parts: z.array(replyPartSchema),
+    /** As the provider counted them; 0 when it did not say. */
+    inputTokens: z.int(),
+    /** The reply hit its output limit. */
+    truncated: z.boolean(),
+  }),
+  event('tool_started', { callId: z.string(), tool: z.string(), target: z.string() }),
+  event('tool_finished', { callId: z.string(), ...toolResultSchema.shape }),
+  event('workspace_saved', { change: changeSchema }),
+  event('subagent_step', {
+    step: z.int(),
+    calls: z.array(z.object({ tool: z.string(), target: z.string() })),
+  }),
+  /** Tool output before the newest `keep` results is blanked from here on. */
+  event('transcript_compacted', { keep: z.int() }),
+  /** A limit was reached: the next reply is the report. */
+  event('wrap_up_started', { reason: reasonSchema, detail: z.string() }),
+  event('steer_received', { by: z.string(), text: z.string() }),
+  event('stop_requested', { by: z.string() }),
+  event('question_asked', { question: questionSchema }),
+  event('question_answered', { callId: z.string(), answer: answerSchema }),
+  event('child_started', { childId: z.string(), callId: z.string().optional() }),
+  event('proof_finished', { proof: proofSchema }),
+  event('review_finished', { review: reviewSchema }),
+  event('subagent_end', resultSchema.shape),
+  /** A follow-up took over, so this run's controls no longer act. */
+  event('run_superseded', { by: z.string() }),
+  event('decision_made', { decision: decisionSchema, by: z.string() }),
+  event('decision_carried_out', {
+    /** The commit or pull request that Apply made. */
+    commit: z.string().optional(),
+    pullRequest: z.int().optional(),
+    /** Set when the head had moved: the proof on the new one. */
+    proof: proofSchema.optional(),
+  }),
+  /** The decision is open again. */
+  event('decision_failed', { problem: z.string() }),
+]);
+
+export type EventBody = z.infer<typeof eventBodySchema>;
+
+/** `seq` counts from 1 within a run; `at` is milliseconds since 1970. */
+export type RunEvent = EventBody & { runId: string; seq: number; at: number };
+
+export type RunStatus = 'queued' | 'running' | 'waiting' | RunResult['status'];
+
+/** The status that an event puts its run in, if it changes it. */
+export function statusAfter(body: EventBody): RunStatus | undefined {
+  if (body.type === 'run_queued') return 'queued';
+  if (body.type === 'run_claimed') return 'running';
+  if (body.type === 'run_waiting') return body.on === 'worker' ? 'queued' : 'waiting';
+  return body.type === 'subagent_end' ? body.status : undefined;
+}

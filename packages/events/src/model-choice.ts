@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+export const thinkingLevelSchema = z.enum(['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']);
+export type ThinkingLevel = z.infer<typeof thinkingLevelSchema>;
+
+const chooserSchema = z.enum(['request', 'agent', 'parent', 'settings', 'default']);
+export type Chooser = z.infer<typeof chooserSchema>;
+
+export const modelChoiceSchema = z.object({
+  /** `provider/id`. */
+  model: z.string(),
+  modelChosenBy: chooserSchema,
+  thinking: thinkingLevelSchema,
+  thinkingChosenBy: chooserSchema,
+  /** Wishes that were passed over, and why. */
+  notes: z.array(z.string()),
+});
+export type ModelChoice = z.infer<typeof modelChoiceSchema>;

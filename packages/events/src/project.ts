@@ -1,0 +1,30 @@
+import { z } from 'zod';
+
+/** How to make a checkout runnable, from the repository's settings. */
+export const projectSchema = z.object({
+  /** Installs dependencies. Absent means chosen from the lockfile; empty means none. */
+  setup: z.array(z.string()).optional(),
+  /** Runs on every checkout, after set-up, and is never cached. */
+  build: z.array(z.string()),
+  verify: z.array(z.string()),
+  env: z.record(z.string(), z.string()),
+  services: z.array(
+    z.object({
+      name: z.string(),
+      /** Stays in the foreground. Absent for a service that Muster knows by name. */
+      command: z.string().optional(),
+      /** Ready once this loopback port accepts a connection. */
+      port: z.int().optional(),
+    }),
+  ),
+});
+export type Project = z.infer<typeof projectSchema>;
+
+export const setupReportSchema = z.object({
+  status: z.enum(['none', 'cached', 'installed', 'failed']),
+  commands: z.array(z.string()),
+  durationMs: z.number(),
+  /** The install, build or service command that failed, with the end of what it printed. */
+  failure: z.object({ command: z.string(), exitCode: z.int(), output: z.string() }).optional(),
+});
+export type SetupReport = z.infer<typeof setupReportSchema>;

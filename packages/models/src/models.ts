@@ -1,0 +1,63 @@
+import type { Ledger } from '@muster/budget';
+import type {
+  Account,
+  Charge,
+  Chooser,
+  Message,
+  Micros,
+  ModelChoice,
+  ReplyPart,
+  ThinkingLevel,
+} from '@muster/events';
+
+export interface ModelWishes {
+  /** Most binding first. A wish from the request must be met; any other that cannot be is noted and passed over. */
+  models: { name: string; by: Chooser }[];
+  thinking: { level: ThinkingLevel; by: Chooser }[];
+  /** What `inherit` means. */
+  parent?: ModelChoice;
+}
+
+export interface Meter {
+  ledger: Ledger;
+  runId: string;
+  /** Read before each attempt, because a day or a month may have turned. */
+  accounts(): Account[];
+  /** Left unreserved in the tightest account, for the report and the review. */
+  holdBack: Micros;
+  /** Called for each attempt that cost something, failed ones too, before the call returns or throws. */
+  onCharge(charge: Charge): Promise<void>;
+}
+
+export interface ModelRequest {
+  choice: ModelChoice;
+  system: string;
+  messages: Message[];
+  tools: { name: string; description: string; inputSchema: Record<string, unknown> }[];
+  /** False keeps the tool list, and so the cache, but forbids calling any. */
+  mayCallTools: boolean;
+  /** Shrunk when the money left cannot cover it. */
+  maxOutputTokens: number;
+  /** What the provider counted when it was last sent the first `messages` of these messages. */
+  counted?: { messages: number; inputTokens: number };
+  /** Calls that share a prefix share this. */
+  cacheKey: string;
+  meter: Meter;
+  signal: AbortSignal;
+}
+
+export interface ModelReply {
+  parts: ReplyPart[];
+  inputTokens: number;
+  truncated: boolean;
+}
+
+export interface Models {
+  /** Throws a `MusterError` when no provider has a key, or a requested model is unknown or unpriced. */
+  choose(wishes: ModelWishes): ModelChoice;
+  /** A reviewer for work done on `choice`: never weaker than it. */
+  stronger(choice: ModelChoice): ModelChoice;
+  describe(choice: ModelChoice): { contextTokens: number; seesImages: boolean };
+  /** Throws `NoCallFits`, `ContextOverflow`, `UsageOverran`, `ProviderFailure`, or the signal's reason. */
+  call(request: ModelRequest): Promise<ModelReply>;
+}

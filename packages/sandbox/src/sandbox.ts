@@ -1,0 +1,45 @@
+/** What a sandbox holds besides the read-only toolchains. */
+export interface Enclosure {
+  /** The host folder that commands work in and may change. */
+  directory: string;
+  /** Where commands see it, on platforms that can move it. */
+  root: string;
+  /** A host folder of this enclosure's own, for its home, its `/tmp` and what is written over its layers. */
+  scratch: string;
+  /** Immutable host folders or files, shown at a path relative to the root. Writes to them never reach the source. */
+  layers: { source: string; path: string }[];
+  /** An immutable folder that the home starts as. */
+  home?: string;
+  /** Host paths that are visible read-only at `path`, such as git objects. */
+  readOnly: { source: string; path: string }[];
+  env: Record<string, string>;
+}
+
+export interface Command {
+  /** Run by bash. */
+  script: string;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface CommandResult {
+  /** 128 plus the signal's number when the command was killed. */
+  exitCode: number;
+  timedOut: boolean;
+  durationMs: number;
+  /** A host file, out of the command's reach, with standard output and error in the order written. */
+  outputFile: string;
+  outputBytes: number;
+}
+
+export interface Session {
+  /** Where commands see the enclosure's directory. */
+  readonly root: string;
+  /** Ends the command's whole process tree on a timeout or an abort. An abort rejects with the signal's reason. */
+  run(command: Command): Promise<CommandResult>;
+  close(): Promise<void>;
+}
+
+export interface Sandbox {
+  open(enclosure: Enclosure): Promise<Session>;
+}
