@@ -7,4 +7,5 @@ export * from './message.ts';
 export * from './model-choice.ts';
 export * from './muster-error.ts';
 export * from './project.ts';
+export * from './secrets.ts';
 export * from './spec.ts';
