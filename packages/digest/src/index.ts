@@ -1,0 +1,2 @@
+export { type Digest, digest, digestStream } from './digest.ts';
+export { failureSignature, resembles } from './likeness.ts';
