@@ -1,0 +1,70 @@
+import type { Tool } from '@muster/runner';
+import type { SearchMatch } from '@muster/workspace';
+import { z } from 'zod';
+import { firstPage } from './page.ts';
+import { pathSubjects } from './subjects.ts';
+import { wholeNumber } from './whole-number.ts';
+import { count, joinLines } from './wording.ts';
+import type { Workbench } from './workbench.ts';
+
+const MAX_MATCHES = 100;
+const MAX_CONTEXT = 50;
+const MAX_LINE_LENGTH = 300;
+
+const input = z.object({
+  pattern: z.string(),
+  path: z.string().optional(),
+  glob: z.string().optional(),
+  context: wholeNumber.optional(),
+});
+
+export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> {
+  return {
+    name: 'grep',
+    description: 'Search files with a ripgrep regex; (?i) ignores case. context is lines around a match.',
+    input,
+    effect: 'read',
+    target: ({ pattern, path }) => (path ? `${pattern} in ${path}` : pattern),
+    subjects: ({ path }) => pathSubjects(workspace, path || '.'),
+    async execute({ pattern, path, glob, context: around = 0 }, context) {
+      const { matches, more } = await workspace.files.search({
+        pattern,
+        path: path || undefined,
+        glob: glob || undefined,
+        context: Math.min(around, MAX_CONTEXT),
+        include: (found) => context.mayRead(found),
+        limit: MAX_MATCHES,
+        signal: context.signal,
+      });
+      const rows = firstPage(matches.map((match, index) => rowOf(match, matches[index - 1], pattern)));
+      const shown = matches.slice(0, rows.length).filter(({ matched }) => matched).length;
+      const cut = more || rows.length < matches.length;
+      const output = joinLines(
+        rows.join('\n') || 'No matches. Ignored files are searched only when path names them.',
+        cut && '[More matches exist. Narrow the pattern, path or glob.]',
+      );
+      return {
+        status: 'done',
+        output,
+        outcome: cut ? `${shown}+ matches` : count(shown, 'match', 'matches'),
+      };
+    },
+  };
+}
+
+/** A path is given once, above its lines. */
+function rowOf(match: SearchMatch, previous: SearchMatch | undefined, pattern: string): string {
+  const row = `${match.line}${match.matched ? ':' : '-'}${shorten(match.text, pattern)}`;
+  return match.path === previous?.path ? row : `${match.path}\n${row}`;
+}
+
+/** Finds the match by the pattern's longest plain word: running a model's regex here could hang the process. */
+function shorten(text: string, pattern: string): string {
+  if (text.length <= MAX_LINE_LENGTH) return text;
+  const words = pattern.toLowerCase().replace(/\\./g, ' ').match(/\w+/g) ?? [];
+  const lowered = text.toLowerCase();
+  const positions = words.sort((a, b) => b.length - a.length).map((word) => lowered.indexOf(word));
+  const start = Math.max(0, (positions.find((position) => position >= 0) ?? 0) - MAX_LINE_LENGTH / 3);
+  const end = start + MAX_LINE_LENGTH;
+  return `${start > 0 ? '[…]' : ''}${text.slice(start, end).toWellFormed()}${end < text.length ? '[…]' : ''}`;
+}

@@ -1,0 +1,1 @@
+export { coreTools } from './core-tools.ts';
