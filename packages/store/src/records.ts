@@ -1,0 +1,87 @@
+import type { z } from 'zod';
+import type { Sql } from './database.ts';
+import type { JobQueue } from './queue/job-queue.ts';
+import type { Records } from './store.ts';
+
+const lastCharacter = '\u{10FFFF}';
+
+/** Not JSON, so no stored value looks like it. Never committed. */
+const placeholder = '';
+
+export function createRecords<Value>(
+  sql: Sql,
+  queue: JobQueue,
+  collection: string,
+  schema: z.ZodType<Value>,
+): Records<Value> {
+  const records = sql.selectFrom('records').select(['key', 'value']).where('collection', '=', collection);
+
+  function parse(json: string): Value {
+    return schema.parse(JSON.parse(json));
+  }
+
+  async function write(transaction: Sql, key: string, value: Value): Promise<void> {
+    const json = JSON.stringify(value);
+    await transaction
+      .insertInto('records')
+      .values({ collection, key, value: json })
+      .onConflict((conflict) => conflict.columns(['collection', 'key']).doUpdateSet({ value: json }))
+      .execute();
+  }
+
+  /** Reads with a write, because that locks a key whether or not it exists yet. */
+  async function lockAndRead(transaction: Sql, key: string): Promise<Value | undefined> {
+    const { value } = await transaction
+      .insertInto('records')
+      .values({ collection, key, value: placeholder })
+      .onConflict((conflict) => conflict.columns(['collection', 'key']).doUpdateSet({ key }))
+      .returning('value')
+      .executeTakeFirstOrThrow();
+    return value === placeholder ? undefined : parse(value);
+  }
+
+  return {
+    async get(key) {
+      const row = await records.where('key', '=', key).executeTakeFirst();
+      return row && parse(row.value);
+    },
+
+    set: (key, value, jobs = []) =>
+      queue.transact(async (transaction, send) => {
+        await write(transaction, key, value);
+        send(jobs);
+      }),
+
+    add: (key, value, jobs = []) =>
+      queue.transact(async (transaction, send) => {
+        const added = await transaction
+          .insertInto('records')
+          .values({ collection, key, value: JSON.stringify(value) })
+          .onConflict((conflict) => conflict.doNothing())
+          .returning('key')
+          .executeTakeFirst();
+        if (added) send(jobs);
+        return added !== undefined;
+      }),
+
+    update: (key, change) =>
+      sql.transaction().execute(async (transaction) => {
+        const value = change(await lockAndRead(transaction, key));
+        await write(transaction, key, value);
+        return value;
+      }),
+
+    async list(prefix) {
+      const rows = await records
+        .where('key', '>=', prefix)
+        .where('key', '<', prefix + lastCharacter)
+        .orderBy('key')
+        .execute();
+      return rows.map(({ key, value }) => ({ key, value: parse(value) }));
+    },
+
+    async delete(key) {
+      await sql.deleteFrom('records').where('collection', '=', collection).where('key', '=', key).execute();
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import type * as NodeSqlite from 'node:sqlite';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MusterError } from '@muster/events';
+import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
+import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
+import { anyText } from '../any-text.ts';
+import type { Sql } from '../database.ts';
+
+const busyCode = 5;
+const longestWaitMs = 30_000;
+
+/** Node 22 prints an ExperimentalWarning as this module loads, and there is nothing a user could do about it. */
+export function openFile(path: string): NodeSqlite.DatabaseSync {
+  // oxlint-disable-next-line typescript/unbound-method -- it is only put back
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  const { DatabaseSync } = process.getBuiltinModule('node:sqlite');
+  process.emitWarning = emitWarning;
+  return new DatabaseSync(path);
+}
+
+export function isBusy(error: unknown): boolean {
+  return error instanceof Error && 'errcode' in error && (Number(error.errcode) & 0xff) === busyCode;
+}
+
+export function connect(file: NodeSqlite.DatabaseSync): Sql {
+  return new Kysely({
+    plugins: [anyText],
+    dialect: {
+      createAdapter: () => new SqliteAdapter(),
+      createDriver: () => createDriver(file),
+      createIntrospector: (database) => new SqliteIntrospector(database),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+    },
+  });
+}
+
+function createDriver(file: NodeSqlite.DatabaseSync): Driver {
+  const connection: DatabaseConnection = {
+    executeQuery: (query) => whenFree(() => execute(file, query)),
+    streamQuery() {
+      throw new Error('The store does not stream rows.');
+    },
+  };
+
+  return {
+    init: async () => {},
+    acquireConnection: async () => connection,
+    releaseConnection: async () => {},
+    // A deferred transaction that reads and then writes fails outright if another process wrote between.
+    beginTransaction: () => whenFree(() => file.exec('begin immediate')),
+    commitTransaction: async () => file.exec('commit'),
+    // After some faults, such as a full disk, SQLite has already rolled back.
+    rollbackTransaction: async () => (file.isTransaction ? file.exec('rollback') : undefined),
+    destroy: async () => file.close(),
+  };
+}
+
+function execute<Row>(file: NodeSqlite.DatabaseSync, { sql, parameters }: CompiledQuery): QueryResult<Row> {
+  return { rows: file.prepare(sql).all(...(parameters as NodeSqlite.SQLInputValue[])) as Row[] };
+}
+
+/** Waits for other writers here, because SQLite's own time-out would block the event loop. */
+async function whenFree<Result>(statement: () => Result): Promise<Result> {
+  const deadline = performance.now() + longestWaitMs;
+  for (;;) {
+    try {
+      return statement();
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+      if (performance.now() > deadline) {
+        throw new MusterError(
+          `Another process has kept Muster's database locked for ${longestWaitMs / 1000} seconds. End it and try again.`,
+        );
+      }
+      await sleep(1 + Math.random() * 4);
+    }
+  }
+}
