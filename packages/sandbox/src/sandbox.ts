@@ -12,7 +12,21 @@ export interface Enclosure {
   home?: string;
   /** Host paths that are visible read-only at `path`, such as git objects. */
   readOnly: { source: string; path: string }[];
+  /** `PATH` goes before the toolchains' own, and its entries may start with `~/`. */
   env: Record<string, string>;
+  /** An egress proxy's socket, which becomes the only way out. Absent means no network. */
+  proxySocket?: string;
+}
+
+export interface Limits {
+  /** Resident, over all of a command's processes. */
+  memoryBytes: number;
+  /** A command's processes at once. Threads are not counted. */
+  processes: number;
+  /** The enclosure's directory and scratch together. */
+  diskBytes: number;
+  /** What one command may print. */
+  outputBytes: number;
 }
 
 export interface Command {
@@ -32,11 +46,19 @@ export interface CommandResult {
   outputBytes: number;
 }
 
+export interface Service {
+  /** Settles when the service exits, or the session closes. */
+  ended: Promise<CommandResult>;
+}
+
 export interface Session {
   /** Where commands see the enclosure's directory. */
   readonly root: string;
   /** Ends the command's whole process tree on a timeout or an abort. An abort rejects with the signal's reason. */
   run(command: Command): Promise<CommandResult>;
+  /** Starts a script that lives until the session closes, on the loopback that its commands share. */
+  start(script: string): Promise<Service>;
+  /** Ends everything that still runs. The scratch folder is the caller's to remove. */
   close(): Promise<void>;
 }
 

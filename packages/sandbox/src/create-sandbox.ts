@@ -1,0 +1,13 @@
+import { bubblewrapSandbox } from './bubblewrap/bubblewrap.ts';
+import { DEFAULT_LIMITS } from './limits.ts';
+import type { Limits, Sandbox } from './sandbox.ts';
+
+export interface SandboxOptions {
+  /** The host's environment. It says where bubblewrap and the toolchains are; commands never get it. */
+  env: NodeJS.ProcessEnv;
+  limits?: Partial<Limits>;
+}
+
+export function createSandbox({ env, limits }: SandboxOptions): Sandbox {
+  return bubblewrapSandbox(env, { ...DEFAULT_LIMITS, ...limits });
+}

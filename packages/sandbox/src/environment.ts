@@ -1,0 +1,54 @@
+import { delimiter } from 'node:path';
+import type { Enclosure } from './sandbox.ts';
+import type { Toolchains } from './toolchains.ts';
+
+export interface Places {
+  home: string;
+  temporary: string;
+  /** The loopback port that leads to the egress proxy. */
+  proxyPort?: number;
+}
+
+/** Every variable that a command gets. None is inherited. */
+export function commandEnvironment(
+  enclosure: Enclosure,
+  toolchains: Pick<Toolchains, 'path' | 'env'>,
+  { home, temporary, proxyPort }: Places,
+): Record<string, string> {
+  const ownPath =
+    enclosure.env.PATH?.split(delimiter).map((folder) => folder.replace(/^~/, () => home)) ?? [];
+  return {
+    HOME: home,
+    TMPDIR: temporary,
+    USER: 'sandbox',
+    LANG: 'C.UTF-8',
+    TERM: 'dumb',
+    // Test runners neither watch nor prompt when these are set.
+    CI: 'true',
+    NO_COLOR: '1',
+    ...toolchains.env,
+    ...enclosure.env,
+    ...(proxyPort === undefined ? {} : proxyVariables(proxyPort)),
+    PATH: [...ownPath, ...toolchains.path].join(delimiter),
+  };
+}
+
+function proxyVariables(port: number): Record<string, string> {
+  const url = `http://127.0.0.1:${port}`;
+  const names = [
+    'http_proxy',
+    'https_proxy',
+    'HTTP_PROXY',
+    'HTTPS_PROXY',
+    'YARN_HTTP_PROXY',
+    'YARN_HTTPS_PROXY',
+  ];
+  const javaProperties = ['http', 'https'].map(
+    (scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${port}`,
+  );
+  return {
+    ...Object.fromEntries(names.map((name) => [name, url])),
+    NODE_USE_ENV_PROXY: '1',
+    MAVEN_OPTS: `${javaProperties.join(' ')} -Dhttp.nonProxyHosts= -Daether.connector.http.useSystemProperties=true`,
+  };
+}

@@ -1,0 +1,22 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { promisify } from 'node:util';
+
+const run = promisify(execFile);
+const SYSTEM = { env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' } };
+
+/** Copies a file or a folder unless the target is there. Links stay links, and times are kept for build tools. */
+export async function copyOnce(source: string, target: string): Promise<void> {
+  if (!existsSync(target)) await run('cp', ['-RPp', source, target], SYSTEM);
+}
+
+/** Removes a folder that commands wrote in. Overlays and Go's module cache leave folders that forbid it. */
+export async function removeFolder(folder: string): Promise<void> {
+  try {
+    await rm(folder, { recursive: true, force: true });
+  } catch {
+    await run('chmod', ['-R', 'u+rwX', folder], SYSTEM);
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
