@@ -1,0 +1,4 @@
+export { linkCitations } from './link-citations.ts';
+export { codeBlock, inlineCode, inlineText } from './literal.ts';
+export { safeMarkdown } from './safe-markdown.ts';
+export { imageUrls, visibleText } from './visible-text.ts';
