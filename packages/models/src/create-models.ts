@@ -1,0 +1,22 @@
+import { Caller } from './caller.ts';
+import { Catalogue } from './catalogue.ts';
+import { choose, stronger } from './choose.ts';
+import type { Models } from './models.ts';
+import type { ModelSettings } from './settings.ts';
+import { seesImages, vendorOf } from './traits.ts';
+
+/** Make one for the process: calls that share it wait for each other's money and learn of each other's outages. */
+export function createModels(settings: ModelSettings): Models {
+  const catalogue = new Catalogue(settings);
+  const caller = new Caller(catalogue, settings);
+  return {
+    choose: (wishes) => choose(catalogue, wishes),
+    stronger: (choice) => stronger(catalogue, choice),
+    describe(choice) {
+      const { id, tariff } = catalogue.find(choice.model);
+      const assumed = vendorOf(id) ? 128_000 : 32_768;
+      return { contextTokens: tariff.contextTokens ?? assumed, seesImages: seesImages(id) };
+    },
+    call: (request) => caller.call(request),
+  };
+}

@@ -1,0 +1,4 @@
+export { createModels } from './create-models.ts';
+export { ContextOverflow, NoCallFits, ProviderFailure, UsageOverran } from './errors.ts';
+export type { Meter, ModelReply, ModelRequest, Models, ModelWishes } from './models.ts';
+export type { ModelSettings } from './settings.ts';

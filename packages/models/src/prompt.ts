@@ -1,0 +1,106 @@
+import type { Image, Message, ReplyPart } from '@muster/events';
+import type { Route } from './catalogue.ts';
+import type { ModelRequest } from './models.ts';
+import type { SdkCall, SdkMessage } from './sdk.ts';
+import { seesImages } from './traits.ts';
+
+type Content<Role> = Extract<SdkMessage, { role: Role }>['content'];
+
+const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
+
+/** The same messages always give the same prompt, so each request extends the one before and hits its cache. */
+export function promptOf(
+  request: ModelRequest,
+  route: Route,
+): Pick<SdkCall, 'prompt' | 'tools' | 'toolChoice'> {
+  const prompt: SdkMessage[] = request.system
+    ? [{ role: 'system', content: request.system.toWellFormed() }]
+    : [];
+  for (const message of request.messages) append(prompt, message, route);
+  if (route.provider.protocols[0] === 'anthropic') markForCache(prompt);
+
+  if (request.tools.length === 0) return { prompt };
+  const tools = request.tools.map(({ name, description, inputSchema }) => ({
+    type: 'function' as const,
+    name,
+    description,
+    inputSchema,
+  }));
+  return { prompt, tools, toolChoice: { type: request.mayCallTools ? 'auto' : 'none' } };
+}
+
+export function canShow(image: Image, route: Route): boolean {
+  if (image.mediaType === 'image/gif' && route.id.includes('gemini')) return false;
+  return seesImages(route.id) && IMAGE_TYPES.has(image.mediaType);
+}
+
+function append(prompt: SdkMessage[], message: Message, route: Route): void {
+  if (message.role === 'user') {
+    const images = (message.images ?? []).map((image) => imagePart(image, route));
+    prompt.push({ role: 'user', content: [{ type: 'text', text: sendable(message.text) }, ...images] });
+  } else if (message.role === 'assistant') {
+    const content = message.parts.flatMap((part) => replyPart(part, route));
+    // Providers refuse a turn that holds nothing, or only thought.
+    if (content.some((part) => part.type !== 'reasoning')) prompt.push({ role: 'assistant', content });
+  } else {
+    const result: Content<'tool'>[number] = {
+      type: 'tool-result',
+      toolCallId: message.toolCallId,
+      toolName: sendableName(message.toolName),
+      output: { type: message.failed ? 'error-text' : 'text', value: sendable(message.output) },
+    };
+    // Gemini wants all the results of one turn in one message.
+    const last = prompt.at(-1);
+    if (last?.role === 'tool') last.content.push(result);
+    else prompt.push({ role: 'tool', content: [result] });
+  }
+}
+
+function imagePart(image: Image, route: Route): Content<'user'>[number] {
+  if (!canShow(image, route))
+    return { type: 'text', text: '[An image was attached here, but this model cannot see it.]' };
+  return {
+    type: 'file',
+    mediaType: image.mediaType,
+    data: { type: 'data', data: image.base64 },
+    // At its original size an image has no useful bound on tokens.
+    providerOptions: { openai: { imageDetail: 'high' } },
+  };
+}
+
+/** Thoughts, signatures and item ids go back only to the model that made them. */
+function replyPart(part: ReplyPart, route: Route): Content<'assistant'> {
+  const { muster: origin, ...options } = part.providerOptions ?? {};
+  const isOwn = origin?.model === route.name;
+  const providerOptions = isOwn ? options : undefined;
+
+  if (part.type === 'reasoning') return isOwn ? [{ ...part, providerOptions }] : [];
+  if (part.type === 'text') {
+    return part.text.trim() ? [{ type: 'text', text: part.text.toWellFormed(), providerOptions }] : [];
+  }
+  const isObject = typeof part.input === 'object' && part.input !== null && !Array.isArray(part.input);
+  const input = isObject ? part.input : { malformed_arguments: part.input };
+  return [{ ...part, toolName: sendableName(part.toolName), input, providerOptions }];
+}
+
+/**
+ * Anthropic caches up to a marker: the system prompt for other runs, and the newest message for the next request.
+ * It looks back only twenty blocks for a hit, so the end of the previous request is marked too.
+ */
+function markForCache(prompt: SdkMessage[]): void {
+  const system = prompt.find((message) => message.role === 'system');
+  const previousEnd = prompt[prompt.findLastIndex((message) => message.role === 'assistant') - 1];
+  for (const message of [system, previousEnd, prompt.at(-1)]) {
+    if (message) message.providerOptions = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+  }
+}
+
+/** Providers refuse blank text, and the half of a surrogate pair that cutting text can leave. */
+function sendable(text: string): string {
+  return text.trim() ? text.toWellFormed() : '(empty)';
+}
+
+/** A model can invent a tool name that its own API refuses to take back. */
+function sendableName(name: string): string {
+  return name.replaceAll(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
+}

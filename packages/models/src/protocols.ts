@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import type { ThinkingLevel } from '@muster/events';
+import type { Protocol } from './providers.ts';
+import type { SdkCall, SdkModel } from './sdk.ts';
+import { reasons } from './traits.ts';
+
+interface Terms {
+  id: string;
+  /** Always complete, because a provider package fills any gap from the process's environment. */
+  connection: { baseURL: string; apiKey: string | undefined; fetch: typeof fetch };
+  /** The limit that has to reach the wire, thinking included. */
+  outputTokens: number;
+  thinking: ThinkingLevel;
+  cacheKey: string;
+}
+
+interface Client {
+  model: SdkModel;
+  options: Pick<SdkCall, 'maxOutputTokens' | 'reasoning' | 'providerOptions'>;
+}
+
+/** For models that take thinking as a number of tokens. */
+const THINKING_TOKENS = {
+  off: 0,
+  minimal: 1024,
+  low: 2048,
+  medium: 8192,
+  high: 16_384,
+  xhigh: 24_576,
+  max: 24_576,
+};
+
+/** Each loads its package when first used. */
+export const PROTOCOLS: Record<Protocol, (terms: Terms) => Promise<Client>> = {
+  async anthropic(terms) {
+    const { createAnthropic } = await import('@ai-sdk/anthropic');
+    const model = createAnthropic(terms.connection)(terms.id);
+    const isAdaptive = /^claude-[a-z]+-(4-[6-9]|[5-9])\b/.test(terms.id);
+    if (isAdaptive) return { model, options: byEffort(terms) };
+
+    const budgetTokens = terms.id.startsWith('claude-3-') && !reasons(terms.id) ? 0 : thinkingTokens(terms);
+    // The package adds the thinking budget to the limit that it is given.
+    const maxOutputTokens = terms.outputTokens - budgetTokens;
+    const anthropic = budgetTokens > 0 ? { thinking: { type: 'enabled', budgetTokens } } : {};
+    return { model, options: { maxOutputTokens, providerOptions: { anthropic } } };
+  },
+
+  async 'openai-responses'(terms) {
+    const { createOpenAI } = await import('@ai-sdk/openai');
+    // OpenAI takes 64 characters at most. With nothing stored, reasoning comes back encrypted to be sent again.
+    const promptCacheKey = createHash('sha256').update(terms.cacheKey).digest('base64url');
+    const providerOptions = { openai: { store: false, promptCacheKey } };
+    const model = createOpenAI(terms.connection).responses(terms.id);
+    return { model, options: { ...byEffort(terms), providerOptions } };
+  },
+
+  async 'openai-chat'(terms) {
+    const { createOpenAI } = await import('@ai-sdk/openai');
+    return { model: createOpenAI(terms.connection).chat(terms.id), options: byEffort(terms) };
+  },
+
+  async google(terms) {
+    const { createGoogle } = await import('@ai-sdk/google');
+    const model = createGoogle(terms.connection)(terms.id);
+    if (!reasons(terms.id)) return { model, options: { maxOutputTokens: terms.outputTokens } };
+    if (!terms.id.startsWith('gemini-2.5') || terms.thinking === 'off')
+      return { model, options: byEffort(terms) };
+
+    const providerOptions = { google: { thinkingConfig: { thinkingBudget: thinkingTokens(terms) } } };
+    return { model, options: { maxOutputTokens: terms.outputTokens, providerOptions } };
+  },
+
+  async compatible(terms) {
+    const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+    const provider = createOpenAICompatible({ ...terms.connection, name: 'compatible', includeUsage: true });
+    // Many servers refuse any word about reasoning, even "none".
+    const options = terms.thinking === 'off' ? { maxOutputTokens: terms.outputTokens } : byEffort(terms);
+    return { model: provider(terms.id), options };
+  },
+};
+
+function byEffort({ id, outputTokens, thinking }: Terms): Client['options'] {
+  if (thinking !== 'off') return { maxOutputTokens: outputTokens, reasoning: thinking };
+  return { maxOutputTokens: outputTokens, reasoning: reasons(id) ? 'none' : undefined };
+}
+
+/** At least half of the limit is left for the answer. */
+function thinkingTokens({ outputTokens, thinking }: Terms): number {
+  return Math.min(THINKING_TOKENS[thinking], Math.floor(outputTokens / 2));
+}

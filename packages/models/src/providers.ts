@@ -1,0 +1,96 @@
+import type { ModelSettings, Tier } from './settings.ts';
+
+export type Protocol = 'anthropic' | 'openai-responses' | 'openai-chat' | 'google' | 'compatible';
+
+export interface Provider {
+  name: string;
+  /** Most capable first. One that the server turns out not to speak gives way to the next. */
+  protocols: [Protocol, ...Protocol[]];
+  baseUrl: string;
+  /** Where the base URL is set, for messages. */
+  baseUrlSetting: string;
+  key?: string;
+  keyVariable?: string;
+  /** The variable that has to be set before this provider can be used. */
+  lacks?: string;
+  tiers?: Record<Tier, string>;
+}
+
+type Env = ModelSettings['env'];
+
+/** In order of preference, for when several have a key. */
+export function providersOf({ env, providers = {} }: ModelSettings): Map<string, Provider> {
+  const compatible = Object.entries(providers).map(([name, { baseUrl, apiKeyEnv }]): Provider => ({
+    name,
+    protocols: ['compatible'],
+    baseUrl,
+    baseUrlSetting: `providers.${name}.baseUrl`,
+    ...(apiKeyEnv ? keyFrom(env, apiKeyEnv) : {}),
+  }));
+  const all = [anthropic(env), openai(env), google(env), ollama(env), ...compatible];
+  return new Map(all.map((provider) => [provider.name, provider]));
+}
+
+function anthropic(env: Env): Provider {
+  return {
+    name: 'anthropic',
+    protocols: ['anthropic'],
+    baseUrl: versioned(read(env, 'ANTHROPIC_BASE_URL') ?? 'https://api.anthropic.com'),
+    baseUrlSetting: 'ANTHROPIC_BASE_URL',
+    ...keyFrom(env, 'ANTHROPIC_API_KEY'),
+    tiers: { fast: 'claude-haiku-5-5', default: 'claude-sonnet-5-5', reasoning: 'claude-opus-5-5' },
+  };
+}
+
+function openai(env: Env): Provider {
+  const baseUrl = read(env, 'OPENAI_BASE_URL');
+  return {
+    name: 'openai',
+    protocols: baseUrl ? ['openai-responses', 'openai-chat'] : ['openai-responses'],
+    baseUrl: baseUrl ?? 'https://api.openai.com/v1',
+    baseUrlSetting: 'OPENAI_BASE_URL',
+    ...keyFrom(env, 'OPENAI_API_KEY'),
+    tiers: { fast: 'gpt-6-luna', default: 'gpt-6.1-sol', reasoning: 'gpt-6.1-sol' },
+  };
+}
+
+function google(env: Env): Provider {
+  return {
+    name: 'google',
+    protocols: ['google'],
+    baseUrl: read(env, 'GOOGLE_GENERATIVE_AI_BASE_URL') ?? 'https://generativelanguage.googleapis.com/v1beta',
+    baseUrlSetting: 'GOOGLE_GENERATIVE_AI_BASE_URL',
+    ...keyFrom(env, 'GOOGLE_GENERATIVE_AI_API_KEY'),
+    tiers: {
+      fast: 'gemini-3.5-flash-lite',
+      default: 'gemini-3.8-flash',
+      reasoning: 'gemini-3.1-pro-preview',
+    },
+  };
+}
+
+function ollama(env: Env): Provider {
+  const baseUrl = read(env, 'OLLAMA_BASE_URL');
+  return {
+    name: 'ollama',
+    protocols: ['compatible'],
+    baseUrl: versioned(baseUrl?.replace(/\/api\/?$/, '') ?? ''),
+    baseUrlSetting: 'OLLAMA_BASE_URL',
+    lacks: baseUrl ? undefined : 'OLLAMA_BASE_URL',
+    tiers: { fast: 'qwen3', default: 'qwen3', reasoning: 'qwen3' },
+  };
+}
+
+function keyFrom(env: Env, keyVariable: string): Pick<Provider, 'key' | 'keyVariable' | 'lacks'> {
+  const key = read(env, keyVariable);
+  return { key, keyVariable, lacks: key ? undefined : keyVariable };
+}
+
+/** CI sets a missing secret to the empty string, and a pasted one often ends in a newline. */
+function read(env: Env, variable: string): string | undefined {
+  return env[variable]?.trim() || undefined;
+}
+
+function versioned(baseUrl: string): string {
+  return `${baseUrl.replace(/(\/v1)?\/*$/, '')}/v1`;
+}

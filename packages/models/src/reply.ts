@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import { type ReplyPart, replyPartSchema, type ToolCall, type Usage } from '@muster/events';
+import type { Route } from './catalogue.ts';
+import type { ModelRequest } from './models.ts';
+import type { SdkFinish, SdkPart } from './sdk.ts';
+
+interface Draft {
+  part: ReplyPart;
+  metadata: NonNullable<SdkFinish['providerMetadata']>;
+}
+
+/** An id that every provider takes back. */
+const PORTABLE_ID = /^[\w-]{1,40}$/;
+
+/** Gathers a stream's pieces into the parts of a reply. */
+export class ReplyBuilder {
+  finish?: SdkFinish;
+  error?: unknown;
+  readonly #drafts: Draft[] = [];
+  readonly #streaming = new Map<string, Draft>();
+
+  add(piece: SdkPart): void {
+    switch (piece.type) {
+      case 'text-start':
+      case 'text-delta':
+      case 'text-end':
+        return this.#extend('text', piece);
+      case 'reasoning-start':
+      case 'reasoning-delta':
+      case 'reasoning-end':
+        return this.#extend('reasoning', piece);
+      case 'tool-call': {
+        const { type, toolCallId, toolName } = piece;
+        const part = { type, toolCallId, toolName, input: argumentsOf(piece.input) };
+        this.#drafts.push({ part, metadata: piece.providerMetadata ?? {} });
+        return;
+      }
+      case 'finish':
+        this.finish = piece;
+        return;
+      case 'error':
+        this.error ??= piece.error;
+        return;
+      default:
+    }
+  }
+
+  /** Zero for whatever the provider did not report. */
+  usage(): Usage {
+    const input = this.finish?.usage.inputTokens;
+    const cacheRead = count(input?.cacheRead);
+    const cacheWrite = count(input?.cacheWrite);
+    const fresh = count(count(input?.total) - cacheRead - cacheWrite);
+    return { fresh, cacheRead, cacheWrite, output: count(this.finish?.usage.outputTokens.total) };
+  }
+
+  parts(request: ModelRequest, route: Route): ReplyPart[] {
+    const earlier = request.messages.flatMap((message) =>
+      message.role === 'tool' ? [message.toolCallId] : [],
+    );
+    const usedIds = new Set(earlier);
+    return this.#drafts
+      .map((draft) => withOrigin(draft, route))
+      .filter((part) => request.mayCallTools || part.type !== 'tool-call')
+      .map((part) => (part.type === 'tool-call' ? withUniqueId(part, usedIds) : part));
+  }
+
+  #extend(
+    type: 'text' | 'reasoning',
+    piece: Extract<SdkPart, { type: `${'text' | 'reasoning'}-${string}`; id: string }>,
+  ): void {
+    const key = `${type} ${piece.id}`;
+    let draft = this.#streaming.get(key);
+    if (!draft || piece.type.endsWith('-start')) {
+      draft = { part: { type, text: '' }, metadata: {} };
+      this.#streaming.set(key, draft);
+      this.#drafts.push(draft);
+    }
+    if ('delta' in piece && 'text' in draft.part) draft.part.text += piece.delta;
+    for (const [provider, values] of Object.entries(piece.providerMetadata ?? {})) {
+      draft.metadata[provider] = { ...draft.metadata[provider], ...values };
+    }
+  }
+}
+
+/** Notes which model made a thought or a signature. The trip through JSON drops fields that are undefined. */
+function withOrigin({ part, metadata }: Draft, route: Route): ReplyPart {
+  if (part.type !== 'reasoning' && Object.keys(metadata).length === 0) return part;
+  const providerOptions = { ...metadata, muster: { model: route.name } };
+  return replyPartSchema.parse(JSON.parse(JSON.stringify({ ...part, providerOptions })));
+}
+
+/** Some servers number their calls from zero on every turn. */
+function withUniqueId(call: ToolCall, usedIds: Set<string>): ToolCall {
+  const isUsable = PORTABLE_ID.test(call.toolCallId) && !usedIds.has(call.toolCallId);
+  const toolCallId = isUsable ? call.toolCallId : `call_${randomUUID().replaceAll('-', '')}`;
+  usedIds.add(toolCallId);
+  return { ...call, toolCallId };
+}
+
+function argumentsOf(text: string): ToolCall['input'] {
+  try {
+    const parsed: ToolCall['input'] = JSON.parse(text.trim() || '{}');
+    return parsed;
+  } catch {
+    return text;
+  }
+}
+
+function count(tokens: number | undefined): number {
+  return Math.max(0, Math.ceil(tokens ?? 0));
+}

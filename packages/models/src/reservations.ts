@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { affordableOutput, costOf, type Tariff, worstCost } from '@muster/budget';
+import type { Account, Charge, Micros, Usage } from '@muster/events';
+import type { Route } from './catalogue.ts';
+import { NoCallFits, UsageOverran } from './errors.ts';
+import { inputBound } from './input-bound.ts';
+import type { Meter, ModelRequest } from './models.ts';
+
+/** Enough for a tool call or a short report. */
+const USEFUL_OUTPUT = 512;
+/** Enough for most steps. Anything longer is granted only out of half of the room. */
+const AMPLE_OUTPUT = 2048;
+
+/** Money set aside for one attempt. */
+export interface Hold {
+  id: string;
+  route: Route;
+  accounts: Account[];
+  amount: Micros;
+  outputTokens: number;
+}
+
+/** What an attempt is known to have used. `rejected` is nothing for certain. */
+export type Spent = Usage | 'rejected';
+
+export class Reservations {
+  /** This process's open holds, each with a signal that fires when it closes. */
+  readonly #open = new Map<Hold, AbortController>();
+
+  /** Sets aside the worst case of the longest reply that the money allows. */
+  async reserve(request: ModelRequest, route: Route): Promise<Hold> {
+    const { meter, signal } = request;
+    const inputTokens = inputBound(request, route);
+    const shortest = Math.min(USEFUL_OUTPUT, request.maxOutputTokens);
+    for (;;) {
+      signal.throwIfAborted();
+      const openBefore = [...this.#open];
+      const accounts = meter.accounts();
+      const balances = await meter.ledger.balances(accounts);
+      const tightest = balances.reduce((least, other) => (other.available < least.available ? other : least));
+      const room = Math.max(0, tightest.available - meter.holdBack);
+      const outputTokens = Math.min(request.maxOutputTokens, fairOutput(route.tariff, inputTokens, room));
+
+      if (outputTokens >= shortest) {
+        const amount = worstCost(route.tariff, inputTokens, outputTokens);
+        const hold = { id: randomUUID(), route, accounts, amount, outputTokens };
+        if (await this.#take(hold, meter)) return hold;
+        continue;
+      }
+
+      // Calls in flight usually give most of their money back, so the room is not gone until they end.
+      const rivals = [...openBefore, ...this.#open]
+        .filter(([hold]) => hold.accounts.some((account) => account.id === tightest.account.id))
+        .map(([, closed]) => closed.signal);
+      if (rivals.length === 0) {
+        throw new NoCallFits(tightest.account, worstCost(route.tariff, inputTokens, shortest), room);
+      }
+      const woken = AbortSignal.any([signal, ...rivals]);
+      if (!woken.aborted) await once(woken, 'abort');
+    }
+  }
+
+  /** Closes a hold and reports its charge. Throws `UsageOverran` when the charge is more than was held. */
+  async settle(hold: Hold, spent: Spent, meter: Meter): Promise<void> {
+    const charge = spent === 'rejected' ? undefined : chargeOf(hold, spent);
+    try {
+      if (hold.amount > 0) await meter.ledger.settle(hold.id, charge?.cost ?? 0);
+    } finally {
+      this.#close(hold);
+    }
+    if (!charge) return;
+    await meter.onCharge(charge);
+    if (charge.cost > charge.reserved) throw new UsageOverran(charge);
+  }
+
+  async #take(hold: Hold, { ledger, runId, holdBack }: Meter): Promise<boolean> {
+    if (hold.amount === 0) return true;
+    // With lowered ceilings the ledger itself keeps racing calls out of what is held back.
+    const accounts = hold.accounts.map((account) => ({ ...account, ceiling: account.ceiling - holdBack }));
+    this.#open.set(hold, new AbortController());
+    let granted = false;
+    try {
+      granted = await ledger.reserve({ id: hold.id, runId, accounts, amount: hold.amount });
+      return granted;
+    } finally {
+      if (!granted) this.#close(hold);
+    }
+  }
+
+  #close(hold: Hold): void {
+    this.#open.get(hold)?.abort();
+    this.#open.delete(hold);
+  }
+}
+
+/** Leaves room for other runs on the same account, and for a retry should this attempt stay charged in full. */
+function fairOutput(tariff: Tariff, inputTokens: number, room: Micros): number {
+  const withinHalf = affordableOutput(tariff, inputTokens, Math.floor(room / 2));
+  return Math.min(affordableOutput(tariff, inputTokens, room), Math.max(withinHalf, AMPLE_OUTPUT));
+}
+
+function chargeOf({ route, amount }: Hold, usage: Usage): Charge {
+  const confirmed = usage.output > 0 && usage.fresh + usage.cacheRead + usage.cacheWrite > 0;
+  const reported = costOf(route.tariff, usage);
+  const cost = confirmed ? reported : Math.max(reported, amount);
+  return { model: route.name, usage, reserved: amount, cost, confirmed };
+}
