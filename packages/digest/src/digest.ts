@@ -1,5 +1,6 @@
-import { choose, fits, render } from './excerpt.ts';
+import { choose, fitsWhole } from './choose.ts';
 import { type Line, LineReader } from './line-reader.ts';
+import { render } from './render.ts';
 import { Shortlist } from './shortlist.ts';
 
 export interface Digest {
@@ -41,6 +42,6 @@ export async function digestStream(
 }
 
 function summarise(lines: Line[], total: number, { maxTokens = 2_000 }: DigestOptions): Digest {
-  const complete = fits(lines, maxTokens);
+  const complete = fitsWhole(lines, maxTokens);
   return { text: render(complete ? lines : choose(lines, maxTokens), total), lines: total, complete };
 }

@@ -1,76 +1,54 @@
-import { stripVTControlCharacters } from 'node:util';
-import { signalOf } from './signal.ts';
+import { failingTests, testNameOf } from './failing-tests.ts';
+import { normalise } from './normalise.ts';
+import { plainText } from './plain-text.ts';
+import { MODERATE, signalOf } from './signal.ts';
 
-/** What a digest says went wrong, free of all that varies between machines and runs. */
+/** What a digest says went wrong, free of all that varies between machines and runs. Each list is sorted. */
 export interface Failure {
-  /** The failing tests' own names, without their files and suites. */
   tests: string[];
-  /** Lines that state an error, but for those that any failure would print. */
+  /** The classes of error raised, such as `TypeError`. */
+  errors: string[];
+  /** Statements that a module or a program is not there. */
+  missing: string[];
+  /** The lines that state a failure most strongly. */
   messages: string[];
   lines: string[];
 }
 
-const TEST_NAMES = [
-  /^\s*not ok(?: \d+)?(?: -)? (?!.*# (?:TODO|SKIP))(.+)/, // TAP
-  /^\s*[✖✗✘✕×●] (?!failing tests:|\d+ problems? |Console$|Test suite failed|.*# TODO)(.+)/, // Node, Jest, Vitest
-  /^\s*FAIL .* > (.+)/, // Vitest
-  /^(?:FAILED|ERROR) \S+::(\S+)/, // pytest
-  /^_{3,} (?:\w+\.)?(test\S+) _{3,}$/,
-  /^(?:FAIL|ERROR): (\w+) \(/, // unittest
-  /^\s*--- FAIL: (\S+)/, // Go
-  /^test (\S+) \.\.\. FAILED/, // Cargo
-  /^(.+ > .+) FAILED$/, // Gradle
-  /^\s*\d+\) (?!Failure:|Error:)(.+?):?$/, // Mocha, RSpec, PHPUnit
+const ERROR_CLASS = /\b[A-Z]\w+(?:Error|Exception)(?=:|$| \[)|(?<=^name: ')\w+Error/g;
+const MISSING =
+  /(?:cannot find (?:module|package)|no module named|cannot load such file --|failed to resolve import|missing script:) \S+|(?<!\S)\S+: (?:command )?not found/gi;
+
+/** Lines that any failure might print. */
+const BOILERPLATE = [
+  /^$|^\[lines? .* omitted\]$/,
+  /exit(?:ed)?(?: with)? (?:code|status)|exited with|ELIFECYCLE|^make.*\*\*\*/i,
+  /^npm (?:warn|notice|(?:ERR!|error) (?:A complete log|code \d|path|command|Lifecycle|Test failed|workspace|location))/i,
+  /\b\d+ (?:fail|error|problem|(?:sub)?tests? failed)|^\W*fail \d|failing tests/i,
+  /^\W*(?:build |tests? )?(?:fail\w*|errors?)\W*(?:in)?$/i,
+  /^(?:at |throw |Traceback)/,
+  /^(?:failureType|code|name|expected|actual|operator):|^error: (?:\|-|'test failed')/,
 ];
 
-const VARYING: [pattern: RegExp, replacement: string][] = [
-  [/##\[\w+\]|^\s*# /g, ''],
-  [/\d{4}-\d\d-\d\d[T ]?|\d\d:\d\d:\d\d[.,\d]*Z?/g, ''],
-  [/\(?\b\d+(?:\.\d+)? ?(?:[mµn]?s|m|min|sec|seconds?)\b\)?/g, ''],
-  [/(?<![^\s'"`(=[<])[^\s'"`(=[<]*[\\/]/g, ''],
-  [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+|\b(?=[a-f]*\d)[\da-f]{7,}\b/gi, 'N'],
-  [
-    /v?\d+(?:\.\d+){2,}[\w+-]*|(?<=[a-z][ -]?)(?<=(?:python|py|node|ruby|go|php|java|jdk)[ -]?)\d[\d.]*|(?<=:|pid[ =]?)\d+/gi,
-    'N',
-  ],
-  [/\s+/g, ' '],
-];
-
-const BOILERPLATE =
-  /exit(?:ed)?(?: with)? (?:code|status)|exited with|^npm (?:ERR!|error) (?:A complete log|path|command|Lifecycle|Test failed|workspace|location)|ELIFECYCLE|\b\d+ (?:fail|error|problem|(?:sub)?tests? failed)|^\W*fail \d|failing tests|^\W*(?:build |tests? )?(?:fail\w*|errors?)\W*(?:in)?$|^Traceback|^make.*\*\*\*|^(?:failureType|code|name|expected|actual|operator):|^error: (?:\|-|'test failed')|^at |^throw |^\[lines? .* omitted\]$/i;
-
-export function failureOf(text: string): Failure {
-  const raw = stripVTControlCharacters(text).split(/\r?\n/);
-  const specific = raw.filter((line) => normalise(line) && !BOILERPLATE.test(normalise(line)));
-  const strongest = specific.reduce((most, line) => Math.max(most, signalOf(line)), 0.5);
-  const stated = specific.filter((line) => signalOf(line) === strongest && testNameOf(line) === undefined);
-  return { tests: failingTests(raw), messages: distinct(stated), lines: distinct(specific) };
+export function failureOf(digestText: string): Failure {
+  const text = plainText(digestText);
+  const lines = text.split('\n').map((line) => ({
+    text: normalise(line),
+    strength: testNameOf(line) === undefined ? (signalOf(line)?.strength ?? 0) : 0,
+  }));
+  const specific = lines.filter((line) => !BOILERPLATE.some((pattern) => pattern.test(line.text)));
+  const strongest = specific.reduce((most, { strength }) => Math.max(most, strength), MODERATE);
+  const mentions = (pattern: RegExp): string[] =>
+    distinct(lines.flatMap((line) => line.text.match(pattern) ?? []));
+  return {
+    tests: distinct(failingTests(text)),
+    errors: mentions(ERROR_CLASS),
+    missing: mentions(MISSING),
+    messages: distinct(specific.filter(({ strength }) => strength === strongest).map((line) => line.text)),
+    lines: distinct(specific.map((line) => line.text)),
+  };
 }
 
-function failingTests(lines: string[]): string[] {
-  const names: string[] = [];
-  let previousIndent = 0;
-  for (const line of lines) {
-    const name = testNameOf(line);
-    if (name === undefined) continue;
-    // Node reports a suite as failed after its tests, further out. Two different tests can share a suite.
-    const indent = line.search(/\S/);
-    const isSuite = indent < previousIndent && /^\s*(?:not ok|✖)/.test(line);
-    const isFile = /^\S+\.[cm]?[jt]sx?$/.test(normalise(name));
-    if (!isSuite && !isFile) names.push(name.split(/ [>›] /).at(-1) ?? name);
-    previousIndent = indent;
-  }
-  return distinct(names);
-}
-
-function testNameOf(line: string): string | undefined {
-  return TEST_NAMES.map((pattern) => pattern.exec(line)?.[1]).find(Boolean);
-}
-
-function distinct(lines: string[]): string[] {
-  return [...new Set(lines.map(normalise))].sort();
-}
-
-function normalise(line: string): string {
-  return VARYING.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), line).trim();
+function distinct(texts: string[]): string[] {
+  return [...new Set(texts)].sort();
 }

@@ -1,5 +1,5 @@
-import { stripVTControlCharacters } from 'node:util';
-import { signalOf } from './signal.ts';
+import { plainText } from './plain-text.ts';
+import { type Signal, signalOf, STRONG } from './signal.ts';
 
 /** A cleaned line, or one piece of a very long one. */
 export interface Line {
@@ -8,7 +8,7 @@ export interface Line {
   /** The line's number in the input, which its pieces share. */
   number: number;
   text: string;
-  signal: number;
+  signal: Signal | undefined;
   /** The piece before belongs to the same line. */
   resumes: boolean;
   /** The next piece belongs to the same line. */
@@ -19,7 +19,6 @@ const BLOCK_LENGTH = 1 << 16;
 const PIECE_LENGTH = 600;
 /** A piece's signal is read a little past its end, in case the cut splits the telling word. */
 const PIECE_OVERLAP = 24;
-const ACTIONS_TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z ?/gm;
 
 /** Turns text into lines as a terminal would show them. How the text is chunked makes no difference. */
 export class LineReader {
@@ -50,7 +49,7 @@ export class LineReader {
   }
 
   #readBlock(block: string): void {
-    const texts = stripVTControlCharacters(block).replace(ACTIONS_TIMESTAMP, '').split('\n');
+    const texts = plainText(block).split('\n');
     const unfinished = texts.pop();
     for (const text of texts) {
       this.#readLine(withoutProgress(text), false);
@@ -68,7 +67,7 @@ export class LineReader {
         index: this.#index++,
         number: this.#lines + 1,
         text: text.slice(start, end),
-        signal: signalOf(text.slice(start, end + PIECE_OVERLAP)),
+        signal: signalOf(text.slice(start, end + PIECE_OVERLAP), this.#midLine || continues),
         resumes: this.#midLine,
         continues,
       });
@@ -83,5 +82,5 @@ function withoutProgress(text: string): string {
   if (!text.includes('\r')) return text;
   const frames = text.split('\r').filter((frame) => frame.trim());
   const last = frames.pop() ?? '';
-  return [...frames.filter((frame) => signalOf(frame) === 1), last].join(' ');
+  return [...frames.filter((frame) => signalOf(frame)?.strength === STRONG), last].join(' ');
 }

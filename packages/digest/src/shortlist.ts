@@ -1,12 +1,12 @@
 import type { Line } from './line-reader.ts';
-import { shapeOf } from './signal.ts';
+import { salienceOf } from './salience.ts';
 
-const CAPACITY = 24_000;
-const HEAD = 20;
-const TAIL = 4_000;
-const ANCHORS = 200;
+const CAPACITY = 32_000;
+const HEAD = 100;
+const TAIL = 2_000;
+const FAILURES = 100;
 const BEFORE = 10;
-const AFTER = 30;
+const AFTER = 40;
 
 /** Bounds memory: when a log outgrows it, only the start, the end and the likeliest failures stay. */
 export class Shortlist {
@@ -17,29 +17,18 @@ export class Shortlist {
   }
 
   #thin(): void {
-    const kept = new Uint8Array(this.lines.length).fill(1, 0, HEAD).fill(1, -TAIL);
-    for (const position of anchorsOf(this.lines))
-      kept.fill(1, Math.max(0, position - BEFORE), position + AFTER);
-    // A slice keeps the whole block that it was cut from alive; a copy does not.
-    this.lines = this.lines
-      .filter((_, position) => kept[position])
-      .map((line, position, { length }) =>
-        position < length - TAIL ? { ...line, text: structuredClone(line.text) } : line,
-      );
+    const kept = new Uint8Array(this.lines.length).fill(1, 0, HEAD);
+    for (const at of likeliestFailures(this.lines)) kept.fill(1, Math.max(0, at - BEFORE), at + AFTER);
+    const earlier = this.lines.slice(0, -TAIL).filter((_, at) => kept[at]);
+    // A sliced string keeps alive the whole block that it was cut from; a copy does not.
+    this.lines = [...structuredClone(earlier), ...this.lines.slice(-TAIL)];
   }
 }
 
-/** The positions of the strongest signals, one of each shape, from both ends of the log when there are too many. */
-function anchorsOf(lines: Line[]): number[] {
-  const firstOfShape = new Map<string, { position: number; signal: number }>();
-  for (const [position, { text, signal }] of lines.entries()) {
-    if (signal === 0) continue;
-    const shape = shapeOf(text);
-    if (!firstOfShape.has(shape)) firstOfShape.set(shape, { position, signal });
-  }
-  const offCentre = (position: number): number => Math.abs(position - lines.length / 2);
-  return [...firstOfShape.values()]
-    .sort((a, b) => b.signal - a.signal || offCentre(b.position) - offCentre(a.position))
-    .slice(0, ANCHORS)
-    .map(({ position }) => position);
+function likeliestFailures(lines: Line[]): number[] {
+  return [...salienceOf(lines).entries()]
+    .filter(([, salience]) => salience > 0)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, FAILURES)
+    .map(([at]) => at);
 }

@@ -1,36 +1,64 @@
+/** What a line, read alone, says about a failure. */
+export interface Signal {
+  /** From 0 to 1. */
+  strength: number;
+  /** The words that say it, such as "FAIL" or "TypeError:". */
+  keyword: string;
+}
+
+export const STRONG = 1;
+export const MODERATE = 0.4;
+
 /** Every pattern below needs one of these, so most of a log is dismissed with a single test. */
 const HINT =
-  /err|fail|fatal|panic|exce|assert|expect|traceback|not |no such|n't|cannot|unable|undefined|denied|invalid|missing|timed? ?out|abort|killed|fault|warn|exit|[✖✗✘✕×●❌]|:\d+[: ]|^E  |^\s*\d+\) |^@@ /i;
+  /err|fail|fatal|panic|exce|assert|expect|traceback|not |no such|n't|unable|undefined|denied|timed out|abort|killed|exited|n fault|[✖✗✘✕×●❌]|[a-z]:\d|line \d|^E {2}|^\s*\d+\) |^@@ /i;
 
-const SUCCESS = /^\W*(?:ok|PASS(?:ED)?)\b|[✓✔√]|\.\.\. ok$|\bPASSED\b|exited with 0\b/;
-const HARMLESS = /\b(?:0|no) (?:errors?|fail\w*)|\b(?:errors?|fail\w*)[:= ]+0\b|-W[\w=-]+/gi;
+const PASSED = /^\W{0,20}(?:ok|OK|PASS(?:ED)?)\b|^[^✖✗✘]{0,40}[✓✔√](?!.*[✖✗✘])|\.\.\. ok\b|(?<!\d) PASSED\b/;
+/** Counts of zero, and options such as -Werror. */
+const HARMLESS = /\b(?:0|no) (?:errors?|fail\w*)|\b(?:errors?|fail\w*)[:= ]+0\b|\s--?[a-z][\w=,-]+|xfail/gi;
 
-/** The strongest kind comes first. */
-const SIGNALS: [pattern: RegExp, strength: number][] = [
+/** The first that matches counts. */
+const PATTERNS: [pattern: RegExp, strength: number][] = [
+  // Test runners
   [
-    /FAIL|^\s*not ok\b|[✖✗✘✕●❌]|^\s*× |^E {2,}\S|^\s*\d+\) \S|panic(?:ked|:)|Traceback \(|Segmentation fault/,
-    1,
+    /(?<!\w_)FAIL(?:ED|URES?)?(?!\w)|[✖✗✘✕●❌]|not ok \d|^\s*(?:not ok\b|× |\d+\) (?=\S))|^E {2,}(?=\S)/,
+    STRONG,
   ],
-  [/(?:Error|Exception|Failure)(?::|$| \[)|\b(?:error|fatal)(?:\[\w+\]| \w+\d)?:|\berror\]|ERROR|FATAL/, 1],
-  [/assert(?:ion)? ?(?:failed|error)|\bexpected\b.*\b(?:got|but|to|received|actual)\b/i, 1],
+  [/assert(?:ion)? ?(?:failed|error)|\bexpected\b(?=.{0,200}\b(?:got|but|to|received|actual)\b)/i, STRONG],
+  [/\b\d+ (?:fail(?:ed|ing|ures?)|errors?)\b/i, STRONG],
+  // Runtimes, compilers and loggers
   [
-    /(?<![\w/.-])(?:errors?|err!|fail(?:s|ed|ing|ures?)?|fatal|exception|(?:un)?expected)(?![\w/-]|\.\w)/i,
-    0.6,
+    /(?:\b[A-Z][A-Za-z]{0,40}?)?(?:Error|Exception|Failure)(?::|$| \[)|panic(?:ked|:)|Traceback \(|Segmentation fault/,
+    STRONG,
+  ],
+  [/\b(?:error|fatal)(?:\[\w+\]| \w+\d)?:|\berror\]|(?<!_)(?:ERRORS?|FATAL)(?!\w)/, STRONG],
+  // Words that harmless lines use too
+  [
+    /(?<![\w/.=-])(?:errors?|err!|fail(?:s|ed|ing|ures?)?|fatal|exception|(?:un)?expected)(?![\w/-]|\.\w)/i,
+    MODERATE,
   ],
   [
-    /not found|no such|cannot|can't|could ?n[o']t|unable to|undefined (?:ref|sym|meth)|denied|timed out|aborted|killed/i,
-    0.5,
+    /not (?:found|defined)|no such|cannot|can't|could ?n[o']t|unable to|undefined (?:ref|sym|meth)/i,
+    MODERATE,
   ],
-  [/\.\w+:\d+[: ]|^@@ /, 0.3],
-  [/\b(?:warning|invalid|missing|exit(?:ed)? (?:code|status|with))\b/i, 0.2],
+  [/denied|timed out|\b(?:aborted|killed)(?!-)|exited with [1-9]/i, MODERATE],
+  // Places in source files
+  [/\.[a-z]+:\d+[: )]|\bline \d|^@@ /, 0.35],
 ];
 
-/** How strongly a line, read alone, says that something failed: from 0 to 1. */
-export function signalOf(text: string): number {
-  if (!HINT.test(text)) return 0;
+/** A passing test's name may hold any word, but a pass in one piece of a long line says nothing of the rest. */
+export function signalOf(text: string, isPiece = false): Signal | undefined {
+  if (!HINT.test(text) || (!isPiece && reportsPass(text))) return undefined;
   const claim = text.replace(HARMLESS, '');
-  const strength = SIGNALS.find(([pattern]) => pattern.test(claim))?.[1] ?? 0;
-  return strength > 0 && SUCCESS.test(text) ? 0 : strength;
+  for (const [pattern, strength] of PATTERNS) {
+    const match = pattern.exec(claim);
+    if (match) return { strength, keyword: shapeOf(match[0].trim()) };
+  }
+  return undefined;
+}
+
+export function reportsPass(text: string): boolean {
+  return PASSED.test(text);
 }
 
 /** Equal for lines that differ only in their numbers and ids. */
