@@ -4,13 +4,13 @@ import type { KyselyPlugin, PrimitiveValueListNode, UnknownRow, ValueNode } from
 /* oxlint-disable no-control-regex -- control characters are the subject here */
 
 /** PostgreSQL refuses NUL, and UTF-8 cannot hold half a surrogate pair. Each is stored as U+0001 and its code. */
-export function escapeText(text: string): string {
+function escapeText(text: string): string {
   return text.replace(/[\0\x01\p{Surrogate}]/gu, (unit) => {
     return `\x01${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   });
 }
 
-export function unescapeText(text: string): string {
+function unescapeText(text: string): string {
   return text.replace(/\x01([\da-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 }
 

@@ -19,8 +19,12 @@ export interface StoreOptions {
 }
 
 export async function openStore(options: StoreOptions): Promise<Store> {
-  const { home, server = false, log = console.error } = options;
-  const database = await openSqlite(home, server, log);
+  const { home, databaseUrl, server = false, log = console.error } = options;
+  const database = databaseUrl
+    ? await import('./postgres/open-postgres.ts').then(({ openPostgres }) =>
+        openPostgres(databaseUrl, server, log),
+      )
+    : await openSqlite(home, server, log);
   const { sql } = database;
 
   const backlogSql = database.backlog ? sql : await openMemoryDatabase();

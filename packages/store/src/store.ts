@@ -18,7 +18,7 @@ export interface JobAttempt {
   key: string;
   /** From 1. Counts throws and dead workers since the job last returned. */
   attempt: number;
-  /** Aborts when the process is shutting down. */
+  /** Aborts when the process is shutting down, or has lost touch for so long that the job moves to another. */
   signal: AbortSignal;
 }
 
@@ -73,7 +73,7 @@ export interface Runs {
   events(runId: string, afterSeq?: number): Promise<RunEvent[]>;
   /** Newest first. */
   list(filter: RunFilter): Promise<RunRow[]>;
-  /** Hears of every append, from any worker, after it is committed. Returns the way to stop. */
+  /** Hears of every append, from any worker, after it is committed, and at times twice. Returns the way to stop. */
   watch(listener: (runId: string) => void): () => void;
 }
 

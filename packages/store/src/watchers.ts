@@ -1,8 +1,8 @@
 import type { Log } from './database.ts';
 
-type Listener = (runId: string) => void;
+type Listener = (subject: string) => void;
 
-/** Those who watch runs. One that throws harms neither the others nor the writer. */
+/** A listener that throws harms neither the others nor the writer. */
 export class Watchers {
   readonly #listeners = new Set<Listener>();
   readonly #log: Log;
@@ -20,12 +20,12 @@ export class Watchers {
     return () => this.#listeners.delete(listener);
   }
 
-  tell(runId: string): void {
+  tell(subject: string): void {
     for (const listener of this.#listeners) {
       try {
-        listener(runId);
+        listener(subject);
       } catch (error) {
-        this.#log(`A watcher of run ${runId} failed.`, error);
+        this.#log(`A watcher of ${subject} failed.`, error);
       }
     }
   }

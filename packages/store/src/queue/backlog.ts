@@ -20,5 +20,5 @@ export interface Backlog {
   /** How long until `take` is worth calling again. Undefined when only a new job would change that. */
   idleMs(kind: string): Promise<number | undefined>;
   /** Hears of jobs that other processes send. */
-  watch?(kind: string, wake: () => void): Promise<void>;
+  watch?(kind: string, wake: () => void): void;
 }

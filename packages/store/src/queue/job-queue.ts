@@ -47,7 +47,7 @@ export class JobQueue implements Queue {
 
   async work(kind: string, concurrency: number, handler: (job: JobAttempt) => Promise<void>): Promise<void> {
     const { backlog, log } = this.#options;
-    await backlog.watch?.(kind, () => this.#wake([{ kind }]));
+    backlog.watch?.(kind, () => this.#wake([{ kind }]));
     this.#workers.push({ kind, worker: new Worker({ kind, concurrency, handler, backlog, log }) });
   }
 

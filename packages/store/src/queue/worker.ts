@@ -93,19 +93,19 @@ export class Worker {
   async #run(job: TakenJob): Promise<void> {
     const { kind, handler, log } = this.#options;
     const { key, attempt } = job;
-    const stopping = this.#stopping.signal;
+    const signal = AbortSignal.any([this.#stopping.signal, ...(job.lost ? [job.lost] : [])]);
 
     let failed = false;
     try {
-      await handler({ key, attempt, signal: AbortSignal.any(job.lost ? [stopping, job.lost] : [stopping]) });
+      await handler({ key, attempt, signal });
     } catch (error) {
       failed = true;
-      if (!stopping.aborted)
+      if (!signal.aborted)
         log(`The ${kind} job for ${key} failed on attempt ${attempt}; trying again.`, error);
     }
 
     // A handler that was told to stop may have returned early, and that is no fault of the job's.
-    if (stopping.aborted) await this.#record(() => job.putBack(attempt, 0));
+    if (signal.aborted) await this.#record(() => job.putBack(attempt, 0));
     else if (failed) await this.#record(() => job.putBack(attempt + 1, backOffMs(attempt)));
     else await this.#record(() => job.finish());
   }

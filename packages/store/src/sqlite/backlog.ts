@@ -1,6 +1,5 @@
 import { sql as raw } from 'kysely';
 import type { RawBuilder } from 'kysely';
-import { escapeText } from '../any-text.ts';
 import type { Sql } from '../database.ts';
 import type { Backlog, TakenJob } from '../queue/backlog.ts';
 
@@ -30,11 +29,7 @@ export async function openSqliteBacklog(sql: Sql): Promise<Backlog> {
         .where('kind', '=', kind)
         .where('running', '=', 0)
         .where('due_at', '<=', Date.now())
-        .where(
-          'group_id',
-          'not in',
-          raw<string>`(select value from json_each(${JSON.stringify(skipGroups.map(escapeText))}))`,
-        )
+        .where('group_id', 'not in', skipGroups)
         .orderBy('due_at')
         .orderBy('position')
         .limit(1);
