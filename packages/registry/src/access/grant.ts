@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import type { Header, Warn } from '../header/schema.ts';
+import type { ToolChoice, ToolEntry } from './tool-list.ts';
+import { CORE_TOOLS, namesTool, READ_ONLY_TOOLS } from './tool-names.ts';
+
+export interface ToolOptions {
+  /** What an agent gets when its file names no tools. */
+  defaultTools: 'core' | 'read-only';
+  /** The tools that exist in this installation. */
+  tools: string[];
+}
+
+const CHANGING_TOOLS = ['bash', 'edit', 'write', 'setup'];
+const READ_ONLY_MODES = ['plan', 'ask', 'readonly'];
+const COPILOT_ONLY_NAME = /^(search|execute|codebase|web|(read|search|execute|edit|web)\/.*)$/;
+
+/** Taking away the first also takes away the others, which could do the same job. */
+const GOES_WITH = new Map([
+  ['edit', ['write']],
+  ['bash', ['setup']],
+  ['task', ['specialist_team', 'pair']],
+]);
+
+const serversSchema = z.record(z.string(), z.object({ tools: z.array(z.string()).optional() }));
+
+export function defaultToolsOf(options: ToolOptions): string[] {
+  return options.defaultTools === 'core' ? CORE_TOOLS : READ_ONLY_TOOLS;
+}
+
+export function withDependants(tool: string): string[] {
+  return [tool, ...(GOES_WITH.get(tool) ?? [])];
+}
+
+/** The installed tools that a header asks for and does not take away by name. */
+export function grantTools(header: Header, isCopilotFile: boolean, options: ToolOptions): string[] {
+  const choices = [header.tools, header.allowed_tools].filter((choice) => choice !== undefined);
+  const lists = choices.filter(({ form }) => form === 'list').map(({ on }) => listedTools(on, isCopilotFile));
+  const wanted = lists.length > 0 ? lists : [unlistedTools(header, choices, options)];
+  const readOnly = isReadOnly(header);
+  const offered = wanted.map((names) => (readOnly ? names.flatMap(readOnlyPart) : names));
+
+  const withheld = [
+    ...wholeTools(header.disallowed_tools ?? []).flatMap(withDependants),
+    ...(readOnly ? CHANGING_TOOLS : []),
+    // Copilot's `github` key narrows that server in ways that have no equal here.
+    ...(header.github ? ['github/*'] : []),
+  ];
+  return options.tools.filter(
+    (tool) =>
+      offered.every((names) => includesTool(names, tool)) &&
+      !includesTool(withheld, tool) &&
+      !choices.some((choice) => isSwitchedOff(choice, tool)) &&
+      isOfferedByServer(header.mcp_servers, tool),
+  );
+}
+
+export function reportMissingTools(header: Header, options: ToolOptions, warn: Warn): void {
+  for (const key of ['tools', 'allowed_tools'] as const) {
+    const missing = (header[key]?.on ?? []).filter(
+      ({ tools }) => tools.length > 0 && !options.tools.some((tool) => includesTool(tools, tool)),
+    );
+    if (missing.length === 0) continue;
+    const names = missing.map(({ written }) => written).join(', ');
+    warn(key, `The agent works without these tools, which this installation does not have: ${names}.`);
+  }
+}
+
+/** Copilot's `edit` is a group that also creates files. Ours and Claude Code's only changes them. */
+function listedTools(entries: ToolEntry[], isCopilotFile: boolean): string[] {
+  const isCopilot = isCopilotFile || entries.some(({ written }) => COPILOT_ONLY_NAME.test(written));
+  return entries.flatMap(({ written, tools }) =>
+    isCopilot && written === 'edit' ? ['edit', 'write'] : tools,
+  );
+}
+
+/** With no list, the defaults, and the further tools that other keys plainly count on. */
+function unlistedTools(header: Header, maps: ToolChoice[], options: ToolOptions): string[] {
+  const permitted = (header.permissions ?? []).filter(
+    ({ tool, effect }) => effect !== 'deny' && !tool.includes('*') && !CORE_TOOLS.includes(tool),
+  );
+  return [
+    ...(header.write ? CORE_TOOLS : defaultToolsOf(options)),
+    ...maps.flatMap(({ on }) => on.flatMap(({ tools }) => tools)),
+    ...permitted.map(({ tool }) => tool),
+    ...(header.agents?.length ? ['task'] : []),
+  ];
+}
+
+function isReadOnly({ write, read_only, permission_mode, mode = '' }: Header): boolean {
+  return (
+    write === false || read_only === true || permission_mode === 'plan' || READ_ONLY_MODES.includes(mode)
+  );
+}
+
+function readOnlyPart(name: string): string[] {
+  return name === '*' ? READ_ONLY_TOOLS : [name];
+}
+
+/** In a map, `write` and `edit` are one switch as in opencode, and a tool switched on by name survives a wider off. */
+function isSwitchedOff({ form, on, off }: ToolChoice, tool: string): boolean {
+  const names = wholeTools(off);
+  if (form === 'list') return includesTool(names.flatMap(withDependants), tool);
+  if (off.some(({ tools, patterns }) => patterns.length === 0 && tools.join() === tool)) return true;
+
+  const widened = names.flatMap((name) => withDependants(name === 'write' ? 'edit' : name));
+  const isNamedOn = on.some(({ tools }) => tools.join() === tool);
+  return includesTool(widened, tool) && !isNamedOn;
+}
+
+/** A file's own `mcp-servers` are never started, but their `tools` still narrow the operator's server of that name. */
+function isOfferedByServer(servers: unknown, tool: string): boolean {
+  const [server = '', member] = tool.split('/');
+  if (member === undefined) return true;
+  const offered = serversSchema.safeParse(servers).data?.[server]?.tools;
+  return !offered || offered.includes('*') || offered.includes(member);
+}
+
+function wholeTools(entries: ToolEntry[]): string[] {
+  return entries.filter(({ patterns }) => patterns.length === 0).flatMap(({ tools }) => tools);
+}
+
+function includesTool(names: string[], tool: string): boolean {
+  return names.some((name) => namesTool(name, tool));
+}

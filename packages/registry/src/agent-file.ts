@@ -1,0 +1,42 @@
+import { basename } from 'node:path';
+
+export const MAX_AGENT_FILE_BYTES = 256 * 1024;
+export const MAX_AGENTS = 1000;
+
+export interface AgentFile {
+  path: string;
+  bytes: number;
+  /** Absent when the file is over `MAX_AGENT_FILE_BYTES` or cannot be read. */
+  content?: Buffer;
+}
+
+const AGENT_SUFFIX = /(\.agent|\.chatmode)?\.(md|markdown)$/i;
+
+const NOT_AGENTS = [
+  /^\./,
+  /^(readme(\.[a-z]{2}([-_][a-z]+)?)?|agents)\.(md|markdown)$/i,
+  /^(README[-_].*|CLAUDE|GEMINI|SKILL|CHANGELOG|CONTRIBUTING|LICEN[CS]E)\.md$/,
+  /\.(prompt|instructions)\.md$/i,
+];
+
+const GEMINI_DRAFT = /(^|\/)\.gemini\/agents\/_/;
+
+export function isAgentPath(path: string): boolean {
+  const name = basename(path);
+  return AGENT_SUFFIX.test(name) && !GEMINI_DRAFT.test(path) && !NOT_AGENTS.some((other) => other.test(name));
+}
+
+export function hasCopilotSuffix(path: string): boolean {
+  return AGENT_SUFFIX.exec(path)?.[1] !== undefined;
+}
+
+export function stemOf(path: string): string {
+  return basename(path).replace(AGENT_SUFFIX, '');
+}
+
+/** A name as it can be typed after `@`: "Code Reviewer" is `code-reviewer`. */
+export function toHandle(name: string): string {
+  const lowerCase = name.normalize('NFC').toLowerCase();
+  const words = lowerCase.match(/[\p{L}\p{N}_][\p{L}\p{M}\p{N}._-]*/gu) ?? [];
+  return words.join('-');
+}

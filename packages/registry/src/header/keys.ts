@@ -1,0 +1,105 @@
+import { bySpelling, fold, isSlipOf } from '../spelling.ts';
+
+/** Each key that Muster reads, with its other spellings. Case, dashes and underscores never matter. */
+const SPELLINGS = {
+  name: [],
+  display_name: [],
+  description: [],
+  prompt: ['system_prompt'],
+  aliases: ['alias'],
+  model: ['models'],
+  model_policy: [],
+  thinking_level: ['reasoning_effort', 'effort'],
+  input: [],
+  output: [],
+  tools: ['tool'],
+  allowed_tools: ['allow_tools', 'enabled_tools', 'include_tools', 'available_tools', 'core_tools'],
+  disallowed_tools: [
+    'disallow_tools',
+    'denied_tools',
+    'deny_tools',
+    'disabled_tools',
+    'exclude_tools',
+    'excluded_tools',
+    'blocked_tools',
+    'forbidden_tools',
+    'restricted_tools',
+  ],
+  write: [],
+  read_only: [],
+  permissions: ['permission'],
+  permission_mode: [],
+  hooks: [],
+  mcp_servers: [],
+  github: [],
+  agents: ['subagents', 'allowed_agents'],
+  mode: [],
+  kind: [],
+  target: [],
+  user_invocable: ['user_invokable'],
+  disable_model_invocation: [],
+  infer: [],
+  disabled: ['disable'],
+  enabled: [],
+  requires_env: [],
+  max_turns: [],
+  max_steps: ['steps'],
+  max_output_tokens: ['max_tokens'],
+  max_cost: ['max_budget_usd'],
+  timeout: [],
+  timeout_mins: ['timeout_minutes'],
+} satisfies Record<string, string[]>;
+
+export type Key = keyof typeof SPELLINGS;
+
+const KEYS = bySpelling<Key>(SPELLINGS);
+
+/** Keys whose value is a sentence, which people write without a thought for YAML. */
+export const PROSE_KEYS: Key[] = ['name', 'display_name', 'description', 'prompt'];
+
+/** Keys whose loss would widen access or spend. */
+export const RESTRICTING_KEYS: Key[] = [
+  'tools',
+  'allowed_tools',
+  'disallowed_tools',
+  'write',
+  'read_only',
+  'permissions',
+  'permission_mode',
+  'hooks',
+  'user_invocable',
+  'disable_model_invocation',
+  'disabled',
+  'requires_env',
+  'max_turns',
+  'max_steps',
+  'max_output_tokens',
+  'max_cost',
+  'timeout',
+  'timeout_mins',
+];
+
+const RESTRICTING_WORDS =
+  /permission|^(dis)?allow|^den(y|ied)|^forbid|^restrict|^sandbox|readonly|(white|black|block|deny|allow)list|^(no|can)(write|edit|bash|shell)|^(no|only|banned|permitted|approved)tools|^tools?(allow|den|disallow|restrict|access|polic|exclu|block|only)/;
+
+export function keyFor(spelling: string): Key | undefined {
+  return KEYS.get(fold(spelling));
+}
+
+/** The restricting key that an unknown one was probably meant to be. */
+export function intendedKey(spelling: string): Key | undefined {
+  const folded = fold(spelling);
+  return RESTRICTING_KEYS.find((key) => isSlipOf(folded, fold(key)));
+}
+
+export function soundsRestricting(spelling: string): boolean {
+  const key = keyFor(spelling);
+  if (key) return RESTRICTING_KEYS.includes(key);
+  return RESTRICTING_WORDS.test(fold(spelling)) || intendedKey(spelling) !== undefined;
+}
+
+/** Which keys also count one level down. Copilot keeps other products' settings under `metadata`. */
+export function keysReadUnder(parent: string): Key[] {
+  if (fold(parent) === 'metadata') return [...RESTRICTING_KEYS, 'agents', 'aliases', 'thinking_level'];
+  return ['allowed_tools', 'disallowed_tools', 'permissions', 'read_only'];
+}

@@ -1,0 +1,144 @@
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '@muster/events';
+import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument, visit } from 'yaml';
+import { z } from 'zod';
+import { isKnownTool } from '../access/tool-names.ts';
+import { Refusal } from '../problem.ts';
+import { intendedKey, type Key, keyFor, keysReadUnder, soundsRestricting } from './keys.ts';
+import { repairHeader } from './repair.ts';
+import { type Header, headerSchema } from './schema.ts';
+
+const MAX_HEADER_LENGTH = 32 * 1024;
+
+export interface ParsedHeader {
+  header: Header;
+  lineOf: (key: Key) => number | undefined;
+}
+
+interface Source {
+  document: Document;
+  lineOf(node: unknown): number;
+}
+
+interface Field {
+  spelling: string;
+  value: unknown;
+  node: unknown;
+  line: number;
+}
+
+export function parseHeader(text: string, firstLine: number): ParsedHeader {
+  const source = parseYaml(text, firstLine);
+  const fields = knownFields(source);
+  const values = Object.fromEntries([...fields].map(([key, field]) => [key, field.value ?? undefined]));
+
+  const result = headerSchema.safeParse(values);
+  if (result.success) return { header: result.data, lineOf: (key) => fields.get(key)?.line };
+
+  const [key, ...path] = result.error.issues[0]?.path ?? [];
+  const field = fields.get(key as Key);
+  const inner = isMap(field?.node) && path.length > 0 ? field.node.getIn(path, true) : undefined;
+  const line = inner ? source.lineOf(inner) : (field?.line ?? firstLine);
+  throw new Refusal(`\`${field?.spelling}\`: ${result.error.issues[0]?.message}`, line);
+}
+
+function parseYaml(text: string, firstLine: number): Source {
+  if (text.length > MAX_HEADER_LENGTH) {
+    throw new Refusal('The header is over the limit of 32 KB. Move long text below it.', firstLine);
+  }
+  const lineCounter = new LineCounter();
+  const options = { lineCounter, prettyErrors: false, uniqueKeys: false, stringKeys: true };
+  const document = parseDocument(repairHeader(text, firstLine), options);
+  const lineAt = (offset = 0): number => firstLine + lineCounter.linePos(offset).line - 1;
+
+  // An unknown tag is only a warning to YAML, but `- !bash` would lose its meaning.
+  const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  if (fault) {
+    const advice = 'Check the indentation and quotes, and that a line of `---` closes the header.';
+    throw new Refusal(`The header is not valid YAML: ${fault.message}. ${advice}`, lineAt(fault.pos[0]));
+  }
+  return { document, lineOf: (node) => lineAt(isNode(node) ? node.range?.[0] : 0) };
+}
+
+function knownFields(source: Source): Map<Key, Field> {
+  const { contents } = source.document;
+  const fields = new Map<Key, Field>();
+  if (contents === null || (isScalar(contents) && contents.value === null)) return fields;
+  if (!isMap(contents)) {
+    throw new Refusal(
+      'The header must be lines of `key: value`, with a space after the colon.',
+      source.lineOf(contents),
+    );
+  }
+
+  for (const pair of contents.items.flatMap((item) => pairsToRead(item, source))) {
+    const field = fieldOf(pair, source);
+    const key = keyFor(field.spelling);
+    if (!key) continue;
+    const earlier = fields.get(key);
+    if (earlier && !isDeepStrictEqual(earlier.value, field.value)) {
+      const message = `\`${field.spelling}\` disagrees with \`${earlier.spelling}\` on line ${earlier.line}. Keep one.`;
+      throw new Refusal(message, field.line);
+    }
+    fields.set(key, field);
+  }
+  return fields;
+}
+
+/** A known key itself. Under an unknown one, whichever keys count there. */
+function pairsToRead(pair: Pair, source: Source): Pair[] {
+  const spelling = String(pair.key);
+  if (keyFor(spelling)) return [pair];
+  refuseUnreadRestriction(fieldOf(pair, source));
+  if (!isMap(pair.value)) return [];
+  const nested = keysReadUnder(spelling);
+  return pair.value.items.filter((item) => nested.some((key) => key === keyFor(String(item.key))));
+}
+
+function refuseUnreadRestriction({ spelling, value, line }: Field): void {
+  const isStraySwitch =
+    isKnownTool(spelling) &&
+    !z
+      .string()
+      .regex(/^(?!(false|no|off|deny|ask)$)/i)
+      .safeParse(value).success;
+  if (!isStraySwitch && !soundsRestricting(spelling) && spelling !== '<<') return;
+  const intended = intendedKey(spelling);
+  const advice = intended
+    ? `Did you mean \`${intended}\`?`
+    : 'Say it under `tools` or `permissions`, or remove it.';
+  throw new Refusal(`\`${spelling}\` looks like a restriction, but Muster cannot read it. ${advice}`, line);
+}
+
+function fieldOf(pair: Pair, source: Source): Field {
+  const spelling = String(pair.key);
+  const line = source.lineOf(pair.key);
+  const node = pair.value;
+  if (!isNode(node)) return { spelling, value: null, node, line };
+  if (keyFor(spelling)) refuseRepeatedKeys(node, source);
+
+  try {
+    // The round trip refuses an alias that contains itself.
+    const value: unknown = JSON.parse(JSON.stringify(node.toJS(source.document, { maxAliasCount: 50 })));
+    return { spelling, value, node, line };
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0];
+    throw new Refusal(
+      `\`${spelling}\` cannot be read: ${cause}. Write the value out, with any \`*\` in quotes.`,
+      line,
+    );
+  }
+}
+
+function refuseRepeatedKeys(node: Parameters<typeof visit>[0], source: Source): void {
+  visit(node, {
+    Map(_, map) {
+      const seen = new Set<string>();
+      for (const { key } of map.items) {
+        if (seen.has(String(key)))
+          throw new Refusal(`\`${String(key)}\` is given twice. Keep one.`, source.lineOf(key));
+        seen.add(String(key));
+      }
+    },
+  });
+}

@@ -1,0 +1,13 @@
+export { permissionsSchema } from './access/permissions-schema.ts';
+export { decidingRule, strictest } from './access/rules.ts';
+export { namesTool } from './access/tool-names.ts';
+export { matchesWildcard } from './access/wildcard.ts';
+export { type AgentFile, isAgentPath, MAX_AGENT_FILE_BYTES } from './agent-file.ts';
+export { agentJsonSchema } from './header/schema.ts';
+export { stripHeader } from './header/split.ts';
+export { powersGained, powersOf } from './powers.ts';
+export type { Problem } from './problem.ts';
+export { parseDollars, parseDuration } from './quantities.ts';
+export { readAgentFolder } from './read-folder.ts';
+export { type AgentRegistration, loadRegistry, type Registry } from './registry.ts';
+export { scaffoldAgent } from './scaffold.ts';

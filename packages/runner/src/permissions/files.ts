@@ -1,0 +1,44 @@
+import type { Rule, RuleLayers } from '@muster/events';
+import { decidingRule, strictest } from '@muster/registry';
+import { isCredentialFile } from './credentials.ts';
+import { matchesPath, normalisePath } from './patterns.ts';
+import { quote, type Verdict, verdictOf } from './verdict.ts';
+
+const SEARCH_TOOLS = ['grep', 'glob'];
+export const FILE_TOOLS = ['read', 'edit', 'write', ...SEARCH_TOOLS];
+
+export function judgePath(layers: RuleLayers, tool: string, given: string): Verdict | undefined {
+  const path = normalisePath(given);
+  const verdicts = layers.map((layer) => verdictOf(ruleForPath(layer, tool, path), path, layer));
+  // A search of the whole project may start, because each result passes `mayRead`.
+  if (SEARCH_TOOLS.includes(tool) && path !== '.')
+    return strictest([...verdicts, judgePath(layers, 'read', path)]);
+  return strictest([...verdicts, guardCredentials(layers, tool, path)]);
+}
+
+/** Whether a path may appear among a search's results. */
+export function mayRead(layers: RuleLayers, path: string): boolean {
+  const searches = SEARCH_TOOLS.map((tool) => judgeByNarrowRules(layers, tool, path));
+  return (strictest([judgePath(layers, 'read', path), ...searches])?.effect ?? 'allow') === 'allow';
+}
+
+/** Only the rules that single this path out, leaving aside what holds for the tool as a whole. */
+export function judgeByNarrowRules(layers: RuleLayers, tool: string, given: string): Verdict | undefined {
+  const path = normalisePath(given);
+  const verdicts = layers.map((layer) => {
+    const rule = ruleForPath(layer, tool, path);
+    return rule?.pattern === '*' ? undefined : verdictOf(rule, path, layer);
+  });
+  return strictest(verdicts);
+}
+
+/** Only the settings, which are the first layer, can open a credential file. An agent's own rules cannot. */
+export function guardCredentials(layers: RuleLayers, tool: string, path: string): Verdict | undefined {
+  if (!isCredentialFile(path)) return undefined;
+  if (judgeByNarrowRules(layers.slice(0, 1), tool, path)?.effect === 'allow') return undefined;
+  return { effect: 'ask', reason: `${quote(path)} may hold credentials.` };
+}
+
+function ruleForPath(layer: Rule[], tool: string, path: string): Rule | undefined {
+  return decidingRule(layer, tool, (rule) => matchesPath(rule, path));
+}
