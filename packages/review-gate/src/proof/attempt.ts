@@ -1,0 +1,56 @@
+import { createReadStream } from 'node:fs';
+import { digest, digestStream } from '@muster/digest';
+import { type Change, formatDuration, type Project, type Trial } from '@muster/events';
+import type { Repository, Workspace } from '@muster/workspace';
+
+/** Where and how a run's commands are tried. */
+export interface Bench {
+  repository: Repository;
+  project: Project;
+  fork?: string;
+  commandTimeMs: number;
+  signal: AbortSignal;
+}
+
+export interface Tree {
+  commit: string;
+  change?: Change;
+}
+
+/** What `timeout` exits with, so that a stored trial still says that it ran out of time. */
+export const TIMED_OUT = 124;
+
+const OUTPUT = { maxTokens: 1500 };
+
+/** A command has no network. Set-up has just done what these would, and its outcome stands for theirs. */
+const LEADING_INSTALLS =
+  /^(?:\s*(?:npm (?:ci|install|i)|pnpm (?:install|i)|yarn(?: install)?|uv sync|poetry install|cargo fetch|go mod download|(?:python3? -m )?pip3? install (?:-r \S+\.txt|-e \.|\.))(?: +--?[\w=-]+)* *(?:&&|\n|$))+/;
+
+/** Runs a command once on a clean checkout, with its own services. A failed set-up is the command's failure. */
+export async function attempt(bench: Bench, tree: Tree, command: string): Promise<Trial> {
+  const { repository, project, fork, signal } = bench;
+  signal.throwIfAborted();
+  const workspace = await repository.checkout({ ...tree, project, fork, runsCommands: true, signal });
+  try {
+    const { failure, commands } = await workspace.ready();
+    signal.throwIfAborted();
+    if (failure) return trialOf(failure.exitCode || 1, digest(failure.output, OUTPUT).text);
+    const isInstalled = commands.length > 0 && project.setup === undefined;
+    return await run(bench, workspace, isInstalled ? command.replace(LEADING_INSTALLS, '') : command);
+  } finally {
+    await workspace.close();
+  }
+}
+
+async function run({ commandTimeMs, signal }: Bench, workspace: Workspace, command: string): Promise<Trial> {
+  // As in CI, a step of several lines fails at the first that does.
+  const result = await workspace.run({ script: `set -e\n${command}`, timeoutMs: commandTimeMs, signal });
+  const { text } = await digestStream(createReadStream(result.outputFile), OUTPUT);
+  if (result.timedOut)
+    return trialOf(TIMED_OUT, `${text}\nStopped after ${formatDuration(commandTimeMs)}.`.trim());
+  return trialOf(result.exitCode, text);
+}
+
+function trialOf(exitCode: number, output: string): Trial {
+  return { runs: 1, failures: exitCode === 0 ? 0 : 1, exitCode, output };
+}

@@ -1,0 +1,63 @@
+import type { Trial } from '@muster/events';
+import { attempt, type Bench, type Tree } from './attempt.ts';
+
+/** One command on one tree, and all that its runs have shown so far. */
+export class Side {
+  trial: Trial;
+  /** How long the last run took, checkout included. Zero when the trial is from an earlier stage. */
+  lastMs = 0;
+  readonly #run: () => Promise<Trial>;
+
+  private constructor(run: () => Promise<Trial>, trial: Trial) {
+    this.#run = run;
+    this.trial = trial;
+  }
+
+  /** Runs the command once, unless its trial is known already. */
+  static async of(bench: Bench, tree: Tree, command: string, known?: Trial): Promise<Side> {
+    const none = { runs: 0, failures: 0, exitCode: 0, output: '' };
+    const side = new Side(() => attempt(bench, tree, command), known ?? none);
+    if (!known) await side.runAgain();
+    return side;
+  }
+
+  get passes(): boolean {
+    return this.trial.failures === 0;
+  }
+
+  get isMixed(): boolean {
+    return !this.passes && this.trial.failures < this.trial.runs;
+  }
+
+  async runAgain(): Promise<void> {
+    const started = performance.now();
+    const latest = await this.#run();
+    this.lastMs = performance.now() - started;
+    const { runs, failures } = this.trial;
+    const shown = latest.failures > 0 || failures === 0 ? latest : this.trial;
+    this.trial = { ...shown, runs: runs + 1, failures: failures + latest.failures };
+  }
+}
+
+const ORDINARY = { runs: 5, timeMs: 800 };
+const SUSPECTED = { runs: 10, timeMs: 30_000 };
+/** Any check but a slow one is worth a second run, however busy the machine. */
+const SECOND_RUN_MS = 10_000;
+const SIGNS_OF_FLAKE = /flak[ey]|timed? ?out|ECONNRESET|EADDRINUSE|socket hang up|data race|deadlock/i;
+
+/** Runs the sides in turn for as long as the allowance lasts. Any sign of a flake raises it. */
+export async function repeat(sides: Side[], isSuspected = false): Promise<void> {
+  const started = performance.now();
+  for (;;) {
+    const { runs, timeMs } = isSuspected || sides.some(looksFlaky) ? SUSPECTED : ORDINARY;
+    const due = sides.filter(({ trial }) => trial.runs < runs);
+    const roundMs = due.length * Math.max(...sides.map(({ lastMs }) => lastMs));
+    const allowedMs = due.some(({ trial }) => trial.runs === 1) ? Math.max(timeMs, SECOND_RUN_MS) : timeMs;
+    if (due.length === 0 || performance.now() - started + roundMs > allowedMs) return;
+    for (const side of due) await side.runAgain();
+  }
+}
+
+export function looksFlaky(side: Side): boolean {
+  return side.isMixed || (!side.passes && SIGNS_OF_FLAKE.test(side.trial.output));
+}
