@@ -1,0 +1,82 @@
+import type { Account, Installation } from '../state/model.ts';
+import { type World, app } from '../state/world.ts';
+
+const events = [
+  'check_run',
+  'issue_comment',
+  'issues',
+  'pull_request',
+  'pull_request_review',
+  'pull_request_review_comment',
+  'push',
+  'repository',
+];
+
+export function nodeId(kind: string, id: number | string): string {
+  return `${kind}_${Buffer.from(String(id)).toString('base64url')}`;
+}
+
+/** GitHub's `<name>_url` fields, for resources that sit under `base`. */
+export function links(base: string, names: string): Record<string, string> {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [`${name}_url`, `${base}/${name}`]));
+}
+
+export function userPayload(world: World, { id, login, type }: Account) {
+  const url = `${world.api}/users/${encodeURIComponent(login)}`;
+  return {
+    login,
+    id,
+    node_id: nodeId('U', id),
+    type,
+    site_admin: false,
+    gravatar_id: '',
+    url,
+    html_url: `${world.url}/${encodeURIComponent(login)}`,
+    ...links(
+      url,
+      'avatar events followers following gists organizations received_events repos starred subscriptions',
+    ),
+  };
+}
+
+export function appPayload(world: World, slug = app.slug) {
+  const ours = slug === app.slug;
+  const id = ours ? app.id : world.account(`${slug}[bot]`).id;
+  return {
+    id,
+    slug,
+    node_id: nodeId('A', id),
+    client_id: ours ? app.clientId : `Iv1.${slug}`,
+    owner: userPayload(world, world.account('admin')),
+    name: slug,
+    description: null,
+    external_url: `${world.url}/apps/${slug}`,
+    html_url: `${world.url}/apps/${slug}`,
+    created_at: world.startedAt,
+    updated_at: world.startedAt,
+    permissions: ours ? world.permissions : { checks: 'write' },
+    events: ours ? events : [],
+  };
+}
+
+export function installationPayload(world: World, { id, account }: Installation) {
+  return {
+    id,
+    app_id: app.id,
+    app_slug: app.slug,
+    account: userPayload(world, account),
+    target_id: account.id,
+    target_type: account.type,
+    repository_selection: 'selected',
+    permissions: world.permissions,
+    events,
+    access_tokens_url: `${world.api}/app/installations/${id}/access_tokens`,
+    repositories_url: `${world.api}/installation/repositories`,
+    html_url: `${world.url}/settings/installations/${id}`,
+    single_file_name: null,
+    suspended_at: null,
+    suspended_by: null,
+    created_at: world.startedAt,
+    updated_at: world.startedAt,
+  };
+}
