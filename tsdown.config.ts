@@ -1,0 +1,15 @@
+import license from 'rollup-plugin-license';
+import { defineConfig } from 'tsdown';
+
+// Whatever the root package.json does not list as a dependency is bundled, and each `import()` becomes its own file.
+export default defineConfig({
+  entry: { main: 'apps/cli/src/main.ts', index: 'packages/engine/src/index.ts' },
+  platform: 'node',
+  target: 'node22.20',
+  fixedExtension: false,
+  shims: true,
+  deps: { onlyBundle: false },
+  dts: { entry: 'packages/engine/src/index.ts' },
+  plugins: [license({ thirdParty: { output: 'dist/third-party-licences.txt' } })],
+  report: false,
+});
