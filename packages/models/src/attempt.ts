@@ -8,9 +8,6 @@ import type { Hold, Spent } from './reservations.ts';
 
 export type Outcome = { reply: ModelReply } | { fault: Fault };
 
-/** Under this limit, thinking would crowd out the answer. It is twice Anthropic's smallest thinking budget. */
-const LEAST_OUTPUT_FOR_THINKING = 2048;
-
 /** Sends one streamed request within `hold`. It never throws, so that the hold is always settled. */
 export async function attempt(
   request: ModelRequest,
@@ -20,16 +17,17 @@ export async function attempt(
 ): Promise<Outcome & { spent: Spent }> {
   const ending = new AbortController();
   const abortSignal = AbortSignal.any([request.signal, ending.signal]);
-  const stall = setTimeout(
-    () => ending.abort(new Error(`it sent nothing for ${stallMs / 1000} seconds`)),
-    stallMs,
-  );
+  let stall: NodeJS.Timeout | undefined;
   const builder = new ReplyBuilder();
   let stage: 'preparing' | 'sent' | 'streaming' = 'preparing';
 
   const watchedFetch: typeof fetch = (url, init) => {
     abortSignal.throwIfAborted();
     stage = 'sent';
+    stall ??= setTimeout(
+      () => ending.abort(new Error(`it sent nothing for ${stallMs / 1000} seconds`)),
+      stallMs,
+    );
     return fetch(url, init);
   };
 
@@ -38,7 +36,7 @@ export async function attempt(
       id: route.id,
       connection: { baseURL: route.provider.baseUrl, apiKey: route.provider.key, fetch: watchedFetch },
       outputTokens,
-      thinking: outputTokens < LEAST_OUTPUT_FOR_THINKING ? 'off' : request.choice.thinking,
+      thinking: request.choice.thinking,
       cacheKey: request.cacheKey,
     });
     // Raw chunks show that a stream is alive when they carry nothing else.
@@ -50,7 +48,7 @@ export async function attempt(
     });
     stage = 'streaming';
     for await (const piece of stream) {
-      stall.refresh();
+      stall?.refresh();
       builder.add(piece);
     }
     return { ...outcomeOf(builder, request, route), spent: builder.usage() };
@@ -67,7 +65,7 @@ export async function attempt(
 function outcomeOf(builder: ReplyBuilder, request: ModelRequest, route: Hold['route']): Outcome {
   if (builder.error !== undefined) return { fault: faultOf(builder.error) };
   const reason = builder.finish?.finishReason;
-  if (!reason || reason.unified === 'error' || (reason.unified === 'other' && reason.raw === undefined)) {
+  if (!reason || reason.unified === 'error' || reason.unified === 'interrupted') {
     return { fault: { kind: 'passing', cause: reason?.raw ?? 'the reply broke off' } };
   }
   if (reason.unified === 'content-filter') {

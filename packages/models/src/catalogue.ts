@@ -1,6 +1,7 @@
 import { publishedTariff, type Tariff, tariffOf } from '@muster/budget';
 import { MusterError } from '@muster/events';
-import { type Provider, providersOf } from './providers.ts';
+import { Unpriced } from './errors.ts';
+import { checkProvider, type Provider, providersOf } from './providers.ts';
 import { type ModelSettings, OPERATOR_FILE, type Tier, TIERS } from './settings.ts';
 import { vendorOf } from './traits.ts';
 
@@ -86,17 +87,13 @@ export class Catalogue {
 
   #route(provider: Provider, written: string): Route {
     const name = `${provider.name}/${written}`;
-    if (provider.lacks) {
-      throw new MusterError(
-        `${name} needs ${provider.lacks}, which is not set. Set it or choose another model.`,
-      );
-    }
+    checkProvider(provider, name);
     const ids = this.#settings.prices?.[name] ? [written] : spellingsOf(provider, written);
     for (const id of ids) {
       const tariff = this.#tariff(provider, id);
       if (tariff) return { name: `${provider.name}/${id}`, provider, id, tariff };
     }
-    throw new MusterError(
+    throw new Unpriced(
       `${name} has no known price, so its cost cannot be limited. Check the id, or add ` +
         `\`${name}: { input: 3, output: 15 }\` with its own dollars a million tokens under \`prices:\` in ${OPERATOR_FILE}.`,
     );
@@ -106,7 +103,7 @@ export class Catalogue {
     const price = this.#settings.prices?.[`${provider.name}/${id}`];
     if (!price && provider.name === 'ollama') return tariffOf({ input: 0, output: 0 });
 
-    const isVendor = provider.protocols[0] !== 'compatible';
+    const isVendor = provider.protocols[0] !== 'chat';
     const seller = isVendor ? { providerId: provider.name } : { providerApiUrl: provider.baseUrl };
     const published = publishedTariff(seller, id);
     if (!price) return published;
@@ -135,7 +132,8 @@ export function plain(name: string): string {
 /** The ids that a vendor's API may know a name by, likeliest first. */
 function spellingsOf(provider: Provider, written: string): string[] {
   const id = plain(written);
-  if (provider.protocols[0] === 'compatible' || vendorOf(id) !== provider.name) return [written];
+  if (provider.protocols[0] === 'chat' || vendorOf(id) !== provider.name) return [written];
   if (provider.name === 'anthropic') return [id.replaceAll('.', '-').replace(/^(claude-[a-z]+-4)$/, '$1-0')];
-  return /\(preview\)/i.test(written) ? [`${id}-preview`, id] : [id, `${id}-preview`];
+  // Google's ids say when a model is a preview, and display names often do not.
+  return provider.name === 'google' ? [id, `${id}-preview`] : [id];
 }

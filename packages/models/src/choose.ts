@@ -1,5 +1,6 @@
 import { type Chooser, type ModelChoice, MusterError, thinkingLevelSchema } from '@muster/events';
 import { type Catalogue, isFamily, plain, type Route } from './catalogue.ts';
+import { Unpriced } from './errors.ts';
 import type { ModelWishes } from './models.ts';
 import { reasons, tierOf, vendorOf } from './traits.ts';
 
@@ -53,7 +54,7 @@ function chooseRoute(
         continue;
       }
       if (by === 'request' && !isFamily(wish.name)) return { route: catalogue.find(wish.name), by };
-      const route = tryRoute(() => catalogue.find(wish.name), notes);
+      const route = tryRoute(() => catalogue.find(wish.name), notes, by);
       if (route) return { route, by };
     }
     const route = equalOf(catalogue, group, notes);
@@ -72,11 +73,12 @@ function equalOf(catalogue: Catalogue, wishes: Wish[], notes: string[]): Route |
   return route;
 }
 
-function tryRoute(find: () => Route, notes: string[]): Route | undefined {
+/** An agent file may name any model. A price missing for one that the settings name is a mistake to report. */
+function tryRoute(find: () => Route, notes: string[], by?: Chooser): Route | undefined {
   try {
     return find();
   } catch (error) {
-    if (!(error instanceof MusterError)) throw error;
+    if (!(error instanceof MusterError) || (error instanceof Unpriced && by === 'settings')) throw error;
     notes.push(error.message);
     return undefined;
   }

@@ -43,3 +43,5 @@ export class UsageOverran extends MusterError {
 export class ProviderFailure extends MusterError {
   override name = 'ProviderFailure';
 }
+
+export class Unpriced extends MusterError {}

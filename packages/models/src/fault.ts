@@ -29,7 +29,7 @@ const OVERFLOW =
 const NO_CREDIT = /insufficient_quota|credit balance/i;
 
 const NEVER_CONNECTED =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_INVALID_URL)$|CERT/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
 export function faultOf(error: unknown): Fault {
   const {
@@ -74,9 +74,8 @@ export function isRejection({ kind, status }: Fault): boolean {
 
 /** The provider, the status, the cause and the next step. Never the key, which some servers echo. */
 export function explain(fault: Fault, route: Route, attempts: number): string {
-  const { key, baseUrl } = route.provider;
-  const hidden = [key, URL.parse(baseUrl)?.password].flatMap((secret) => secret || []);
-  const redacted = hidden.reduce((text, secret) => text.replaceAll(secret, '[redacted]'), fault.cause);
+  const { key } = route.provider;
+  const redacted = key ? fault.cause.replaceAll(key, '[redacted]') : fault.cause;
   const cause = redacted.replaceAll(/\s+/g, ' ').trim().slice(0, 300).replace(/\.$/, '') || 'no reason given';
   const status = fault.status === undefined ? '' : ` with status ${fault.status}`;
   const tries = attempts > 1 ? ` after ${attempts} attempts` : '';

@@ -11,7 +11,10 @@ import type {
 } from '@muster/events';
 
 export interface ModelWishes {
-  /** Most binding first. A wish from the request must be met; any other that cannot be is noted and passed over. */
+  /**
+   * Most binding first. A wish from the request must be met; any other that cannot be is noted and passed over,
+   * unless it is the settings' and only lacks a price.
+   */
   models: { name: string; by: Chooser }[];
   thinking: { level: ThinkingLevel; by: Chooser }[];
   /** What `inherit` means. */

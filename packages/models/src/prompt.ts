@@ -36,8 +36,7 @@ export function canShow(image: Image, route: Route): boolean {
 
 function append(prompt: SdkMessage[], message: Message, route: Route): void {
   if (message.role === 'user') {
-    const images = (message.images ?? []).map((image) => imagePart(image, route));
-    prompt.push({ role: 'user', content: [{ type: 'text', text: sendable(message.text) }, ...images] });
+    prompt.push({ role: 'user', content: userContent(message.text, message.images ?? [], route) });
   } else if (message.role === 'assistant') {
     const content = message.parts.flatMap((part) => replyPart(part, route));
     // Providers refuse a turn that holds nothing, or only thought.
@@ -56,9 +55,15 @@ function append(prompt: SdkMessage[], message: Message, route: Route): void {
   }
 }
 
-function imagePart(image: Image, route: Route): Content<'user'>[number] {
-  if (!canShow(image, route))
-    return { type: 'text', text: '[An image was attached here, but this model cannot see it.]' };
+function userContent(text: string, images: Image[], route: Route): Content<'user'> {
+  const shown = images.filter((image) => canShow(image, route));
+  const notes = '\n\n[An image was attached here, but this model cannot see it.]'.repeat(
+    images.length - shown.length,
+  );
+  return [{ type: 'text', text: sendable(text + notes) }, ...shown.map(imagePart)];
+}
+
+function imagePart(image: Image): Content<'user'>[number] {
   return {
     type: 'file',
     mediaType: image.mediaType,

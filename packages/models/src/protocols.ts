@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { ThinkingLevel } from '@muster/events';
 import type { Protocol } from './providers.ts';
 import type { SdkCall, SdkModel } from './sdk.ts';
-import { reasons } from './traits.ts';
+import { reasons, vendorOf } from './traits.ts';
 
 interface Terms {
   id: string;
@@ -30,6 +30,9 @@ const THINKING_TOKENS = {
   max: 24_576,
 };
 
+/** Anthropic accepts no smaller budget. */
+const LEAST_THINKING_TOKENS = 1024;
+
 /** Each loads its package when first used. */
 export const PROTOCOLS: Record<Protocol, (terms: Terms) => Promise<Client>> = {
   async anthropic(terms) {
@@ -45,34 +48,40 @@ export const PROTOCOLS: Record<Protocol, (terms: Terms) => Promise<Client>> = {
     return { model, options: { maxOutputTokens, providerOptions: { anthropic } } };
   },
 
-  async 'openai-responses'(terms) {
+  async responses(terms) {
     const { createOpenAI } = await import('@ai-sdk/openai');
     // OpenAI takes 64 characters at most. With nothing stored, reasoning comes back encrypted to be sent again.
     const promptCacheKey = createHash('sha256').update(terms.cacheKey).digest('base64url');
-    const providerOptions = { openai: { store: false, promptCacheKey } };
+    // Summaries of it are left out: nothing shows them, and OpenAI refuses them to unverified organisations.
+    const providerOptions = { openai: { store: false, promptCacheKey, reasoningSummary: null } };
     const model = createOpenAI(terms.connection).responses(terms.id);
     return { model, options: { ...byEffort(terms), providerOptions } };
-  },
-
-  async 'openai-chat'(terms) {
-    const { createOpenAI } = await import('@ai-sdk/openai');
-    return { model: createOpenAI(terms.connection).chat(terms.id), options: byEffort(terms) };
   },
 
   async google(terms) {
     const { createGoogle } = await import('@ai-sdk/google');
     const model = createGoogle(terms.connection)(terms.id);
     if (!reasons(terms.id)) return { model, options: { maxOutputTokens: terms.outputTokens } };
-    if (!terms.id.startsWith('gemini-2.5') || terms.thinking === 'off')
-      return { model, options: byEffort(terms) };
+    if (!terms.id.startsWith('gemini-2.5')) return { model, options: byEffort(terms) };
 
-    const providerOptions = { google: { thinkingConfig: { thinkingBudget: thinkingTokens(terms) } } };
+    const thinkingBudget = thinkingTokens(terms);
+    if (thinkingBudget === 0) return { model, options: byEffort({ ...terms, thinking: 'off' }) };
+
+    const providerOptions = { google: { thinkingConfig: { thinkingBudget } } };
     return { model, options: { maxOutputTokens: terms.outputTokens, providerOptions } };
   },
 
-  async compatible(terms) {
+  async chat(terms) {
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-    const provider = createOpenAICompatible({ ...terms.connection, name: 'compatible', includeUsage: true });
+    // OpenAI's reasoning models refuse the limit under its old name, and some other servers ignore the new one.
+    const limitName =
+      vendorOf(terms.id) === 'openai' && reasons(terms.id) ? 'max_completion_tokens' : 'max_tokens';
+    const provider = createOpenAICompatible({
+      ...terms.connection,
+      name: 'compatible',
+      includeUsage: true,
+      transformRequestBody: ({ max_tokens: limit, ...body }) => ({ ...body, [limitName]: limit }),
+    });
     // Many servers refuse any word about reasoning, even "none".
     const options = terms.thinking === 'off' ? { maxOutputTokens: terms.outputTokens } : byEffort(terms);
     return { model: provider(terms.id), options };
@@ -80,11 +89,15 @@ export const PROTOCOLS: Record<Protocol, (terms: Terms) => Promise<Client>> = {
 };
 
 function byEffort({ id, outputTokens, thinking }: Terms): Client['options'] {
-  if (thinking !== 'off') return { maxOutputTokens: outputTokens, reasoning: thinking };
-  return { maxOutputTokens: outputTokens, reasoning: reasons(id) ? 'none' : undefined };
+  if (thinking === 'off')
+    return { maxOutputTokens: outputTokens, reasoning: reasons(id) ? 'none' : undefined };
+  // Hard thought would use up a short limit before the answer began. Any other change of level would only lose the cache.
+  const isCramped = outputTokens <= THINKING_TOKENS.low && thinking !== 'minimal';
+  return { maxOutputTokens: outputTokens, reasoning: isCramped ? 'low' : thinking };
 }
 
 /** At least half of the limit is left for the answer. */
 function thinkingTokens({ outputTokens, thinking }: Terms): number {
-  return Math.min(THINKING_TOKENS[thinking], Math.floor(outputTokens / 2));
+  const tokens = Math.min(THINKING_TOKENS[thinking], Math.floor(outputTokens / 2));
+  return tokens < LEAST_THINKING_TOKENS ? 0 : tokens;
 }

@@ -1,6 +1,7 @@
+import { MusterError } from '@muster/events';
 import type { ModelSettings, Tier } from './settings.ts';
 
-export type Protocol = 'anthropic' | 'openai-responses' | 'openai-chat' | 'google' | 'compatible';
+export type Protocol = 'anthropic' | 'responses' | 'google' | 'chat';
 
 export interface Provider {
   name: string;
@@ -22,13 +23,33 @@ type Env = ModelSettings['env'];
 export function providersOf({ env, providers = {} }: ModelSettings): Map<string, Provider> {
   const compatible = Object.entries(providers).map(([name, { baseUrl, apiKeyEnv }]): Provider => ({
     name,
-    protocols: ['compatible'],
+    protocols: ['chat'],
     baseUrl,
     baseUrlSetting: `providers.${name}.baseUrl`,
     ...(apiKeyEnv ? keyFrom(env, apiKeyEnv) : {}),
   }));
   const all = [anthropic(env), openai(env), google(env), ollama(env), ...compatible];
   return new Map(all.map((provider) => [provider.name, provider]));
+}
+
+/** Throws unless a request could be sent. Neither value is quoted, because either may hold a secret. */
+export function checkProvider(provider: Provider, model: string): void {
+  if (provider.lacks) {
+    throw new MusterError(
+      `${model} needs ${provider.lacks}, which is not set. Set it or choose another model.`,
+    );
+  }
+  if (/[^ -~]/.test(provider.key ?? '')) {
+    throw new MusterError(
+      `${provider.keyVariable} holds a line break or a character that no key has. Copy the key again.`,
+    );
+  }
+  const url = URL.parse(provider.baseUrl);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new MusterError(
+      `${provider.baseUrlSetting} is not a usable URL. Start it with http:// or https://, and leave out any user or password.`,
+    );
+  }
 }
 
 function anthropic(env: Env): Provider {
@@ -46,7 +67,7 @@ function openai(env: Env): Provider {
   const baseUrl = read(env, 'OPENAI_BASE_URL');
   return {
     name: 'openai',
-    protocols: baseUrl ? ['openai-responses', 'openai-chat'] : ['openai-responses'],
+    protocols: baseUrl ? ['responses', 'chat'] : ['responses'],
     baseUrl: baseUrl ?? 'https://api.openai.com/v1',
     baseUrlSetting: 'OPENAI_BASE_URL',
     ...keyFrom(env, 'OPENAI_API_KEY'),
@@ -61,11 +82,7 @@ function google(env: Env): Provider {
     baseUrl: read(env, 'GOOGLE_GENERATIVE_AI_BASE_URL') ?? 'https://generativelanguage.googleapis.com/v1beta',
     baseUrlSetting: 'GOOGLE_GENERATIVE_AI_BASE_URL',
     ...keyFrom(env, 'GOOGLE_GENERATIVE_AI_API_KEY'),
-    tiers: {
-      fast: 'gemini-3.5-flash-lite',
-      default: 'gemini-3.8-flash',
-      reasoning: 'gemini-3.1-pro-preview',
-    },
+    tiers: { fast: 'gemini-3.5-flash-lite', default: 'gemini-3.8-flash', reasoning: 'gemini-4-argon' },
   };
 }
 
@@ -73,7 +90,7 @@ function ollama(env: Env): Provider {
   const baseUrl = read(env, 'OLLAMA_BASE_URL');
   return {
     name: 'ollama',
-    protocols: ['compatible'],
+    protocols: ['chat'],
     baseUrl: versioned(baseUrl?.replace(/\/api\/?$/, '') ?? ''),
     baseUrlSetting: 'OLLAMA_BASE_URL',
     lacks: baseUrl ? undefined : 'OLLAMA_BASE_URL',

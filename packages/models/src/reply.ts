@@ -14,6 +14,7 @@ const PORTABLE_ID = /^[\w-]{1,40}$/;
 
 /** Gathers a stream's pieces into the parts of a reply. */
 export class ReplyBuilder {
+  /** Absent when the stream broke off. */
   finish?: SdkFinish;
   error?: unknown;
   readonly #drafts: Draft[] = [];
@@ -36,7 +37,7 @@ export class ReplyBuilder {
         return;
       }
       case 'finish':
-        this.finish = piece;
+        if (!isCutOff(piece)) this.finish = piece;
         return;
       case 'error':
         this.error ??= piece.error;
@@ -81,6 +82,11 @@ export class ReplyBuilder {
       draft.metadata[provider] = { ...draft.metadata[provider], ...values };
     }
   }
+}
+
+/** The SDK closes a broken stream with a finish of its own, whose usage is only a running count. */
+function isCutOff({ finishReason: { unified, raw } }: SdkFinish): boolean {
+  return raw === undefined && ['interrupted', 'error', 'other'].includes(unified);
 }
 
 /** Notes which model made a thought or a signature. The trip through JSON drops fields that are undefined. */
