@@ -8,7 +8,12 @@ export default defineConfig({
   target: 'node22.20',
   fixedExtension: false,
   shims: true,
-  deps: { onlyBundle: false },
+  // zod is installed only for its types, which the library's refer to.
+  deps: {
+    onlyBundle: false,
+    alwaysBundle: ['zod'],
+    dts: { alwaysBundle: [/^@muster\//], neverBundle: ['zod'] },
+  },
   dts: { entry: 'packages/engine/src/index.ts' },
   plugins: [license({ thirdParty: { output: 'dist/third-party-licences.txt' } })],
   report: false,
