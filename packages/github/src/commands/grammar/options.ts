@@ -1,4 +1,4 @@
-import { thinkingLevelSchema } from '@muster/events';
+import { MusterError, thinkingLevelSchema } from '@muster/events';
 import { parseDollars, parseDuration } from '@muster/registry';
 import { type CommandOptions, type Invalid, invalid, quoted } from './command.ts';
 import { nearMiss } from './near-miss.ts';
@@ -18,7 +18,7 @@ const OPTIONS = new Map<string, Option>([
     {
       key: 'timeMs',
       expects: 'a length of time, as in `--time 5m`',
-      read: (value) => parseDuration(value) || undefined,
+      read: (value) => unlessRefused(parseDuration, value),
     },
   ],
   [
@@ -75,7 +75,17 @@ export function readOptions(text: string): { options: CommandOptions; rest: stri
 }
 
 export function readDollars(value: string): number | undefined {
-  return parseDollars(value) || undefined;
+  return unlessRefused(parseDollars, value);
+}
+
+/** The registry's own messages repeat the value as typed, which is not safe to post. */
+function unlessRefused(parse: (value: string) => number, value: string): number | undefined {
+  try {
+    return parse(value);
+  } catch (error) {
+    if (error instanceof MusterError) return undefined;
+    throw error;
+  }
 }
 
 function afterPunctuation(text: string): string {
