@@ -1,8 +1,9 @@
-import { delimiter } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import type { Enclosure } from './sandbox.ts';
 import type { Toolchains } from './toolchains.ts';
 
 export interface Places {
+  root: string;
   home: string;
   temporary: string;
   /** The loopback port that leads to the egress proxy. */
@@ -13,10 +14,11 @@ export interface Places {
 export function commandEnvironment(
   enclosure: Enclosure,
   toolchains: Pick<Toolchains, 'path' | 'env'>,
-  { home, temporary, proxyPort }: Places,
+  { root, home, temporary, proxyPort }: Places,
 ): Record<string, string> {
-  const ownPath =
-    enclosure.env.PATH?.split(delimiter).map((folder) => folder.replace(/^~/, () => home)) ?? [];
+  const expand = (value: string): string => (value.startsWith('~/') ? join(home, value.slice(2)) : value);
+  const own = Object.entries(enclosure.env).map(([name, value]) => [name, expand(value)] as const);
+  const ownPath = enclosure.env.PATH?.split(delimiter).map((folder) => resolve(root, expand(folder))) ?? [];
   return {
     HOME: home,
     TMPDIR: temporary,
@@ -27,7 +29,7 @@ export function commandEnvironment(
     CI: 'true',
     NO_COLOR: '1',
     ...toolchains.env,
-    ...enclosure.env,
+    ...Object.fromEntries(own),
     ...(proxyPort === undefined ? {} : proxyVariables(proxyPort)),
     PATH: [...ownPath, ...toolchains.path].join(delimiter),
   };

@@ -25,7 +25,7 @@ export async function layOutOnHost(enclosure: Enclosure): Promise<Places & { rel
 
   const bridge = enclosure.proxySocket ? await bridgeTo(enclosure.proxySocket) : undefined;
   const proxyPort = (bridge?.address() as AddressInfo | undefined)?.port;
-  return { home, temporary, proxyPort, release: async () => void bridge?.close() };
+  return { root: enclosure.directory, home, temporary, proxyPort, release: async () => void bridge?.close() };
 }
 
 export function launchOnHost(commandLine: string[], cwd: string, env: Record<string, string>): Launched {

@@ -1,5 +1,10 @@
 export { createSandbox } from './create-sandbox.ts';
-export { removeFolder } from './folders.ts';
-export type { Command, CommandResult, Enclosure, Limits, Sandbox, Session } from './sandbox.ts';
+export type { Credential } from './egress/credentials.ts';
+export { authorityOf, destinationOf } from './egress/guard.ts';
+export { type EgressProxy, openEgressProxy } from './egress/proxy.ts';
+export { copyOnce, removeFolder } from './folders.ts';
+export { makeWayFor } from './paths.ts';
+export type { Command, CommandResult, Enclosure, Layer, Limits, Sandbox, Session } from './sandbox.ts';
 export { selfTest } from './self-test.ts';
+export { findToolchains } from './toolchains.ts';
 export { unconfinedSandbox } from './unconfined.ts';

@@ -1,3 +1,10 @@
+export interface Layer {
+  source: string;
+  path: string;
+  /** Copied into the directory rather than mounted, for output that a build may delete. Files always are. */
+  copied?: boolean;
+}
+
 /** What a sandbox holds besides the read-only toolchains. */
 export interface Enclosure {
   /** The host folder that commands work in and may change. */
@@ -7,12 +14,12 @@ export interface Enclosure {
   /** A host folder of this enclosure's own, for its home, its `/tmp` and what is written over its layers. */
   scratch: string;
   /** Immutable host folders or files, shown at a path relative to the root. Writes to them never reach the source. */
-  layers: { source: string; path: string }[];
-  /** An immutable folder that the home starts as. */
+  layers: Layer[];
+  /** An immutable folder that the home starts as. Without one, the home is the scratch's `home` folder. */
   home?: string;
   /** Host paths that are visible read-only at `path`, such as git objects. */
   readOnly: { source: string; path: string }[];
-  /** `PATH` goes before the toolchains' own, and its entries may start with `~/`. */
+  /** `~/` starts a path in the home. `PATH` goes before the toolchains' own, and there `./` is the root. */
   env: Record<string, string>;
   /** An egress proxy's socket, which becomes the only way out. Absent means no network. */
   proxySocket?: string;
@@ -49,6 +56,7 @@ export interface CommandResult {
 export interface Service {
   /** Settles when the service exits, or the session closes. */
   ended: Promise<CommandResult>;
+  stop(): Promise<CommandResult>;
 }
 
 export interface Session {

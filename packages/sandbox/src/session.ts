@@ -61,7 +61,17 @@ export async function createSession(
       signal.throwIfAborted();
       return result;
     },
-    start: (script) => begin(script, AbortSignal.any([closing.signal])),
+    async start(script) {
+      const stopping = new AbortController();
+      const { ended } = await begin(script, AbortSignal.any([stopping.signal, closing.signal]));
+      return {
+        ended,
+        stop() {
+          stopping.abort();
+          return ended;
+        },
+      };
+    },
     async close() {
       closing.abort(new MusterError('The sandbox has been closed.'));
       await Promise.all(running);

@@ -21,6 +21,7 @@ const MANAGERS: VersionManager[] = [
   {
     variable: 'RUSTUP_HOME',
     folder: '.rustup',
+    versions: 'toolchains',
     machinery: ['toolchains', 'update-hashes', 'downloads', 'tmp', 'settings.toml'],
   },
   { variable: 'UV_PYTHON_INSTALL_DIR', folder: '.local/share/uv/python', versions: '.', machinery: [] },

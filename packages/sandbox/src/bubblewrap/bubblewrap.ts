@@ -70,7 +70,12 @@ async function assemble(host: Host, enclosure: Enclosure): Promise<Namespaces> {
 
 function confinementArguments(host: Host, enclosure: Enclosure): string[] {
   const proxyPort = enclosure.proxySocket ? PROXY_PORT : undefined;
-  const env = commandEnvironment(enclosure, host.toolchains, { home: HOME, temporary: '/tmp', proxyPort });
+  const env = commandEnvironment(enclosure, host.toolchains, {
+    root: enclosure.root,
+    home: HOME,
+    temporary: '/tmp',
+    proxyPort,
+  });
   return [
     [host.programs.bwrap, '--unshare-all', '--share-net', '--unshare-user'],
     host.supports('--disable-userns') ? ['--disable-userns'] : [],

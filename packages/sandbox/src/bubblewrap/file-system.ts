@@ -51,10 +51,10 @@ export async function fileSystemArguments(
     ['--bind', directory, inside(root)],
   ];
 
-  for (const { source, path } of enclosure.layers) {
+  for (const { source, path, copied } of enclosure.layers) {
     if (!(await makeWayFor(directory, path))) continue;
     const target = join(directory, path);
-    if (!statSync(source).isDirectory()) await copyOnce(source, target);
+    if (copied || !statSync(source).isDirectory()) await copyOnce(source, target);
     else if (lstatSync(target, { throwIfNoEntry: false })?.isFile()) continue;
     else mounts.push(await layerMount(source, inside(path), scratch, overlays));
   }

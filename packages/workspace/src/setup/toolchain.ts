@@ -1,0 +1,116 @@
+import { mkdir, mkdtemp, readFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findToolchains, removeFolder, type Sandbox } from '@muster/sandbox';
+import semver from 'semver';
+import { quote } from './manifests.ts';
+import { type Requirement, TOOLS } from './tools.ts';
+
+const REMEMBER_MS = 5 * 60_000;
+
+interface Found {
+  path: string;
+  version: string;
+}
+
+export interface Toolchain {
+  /** Part of an installation's key. */
+  versions: string[];
+  /** Programs to put first on the PATH, because the project names their version. */
+  programs: string[];
+  problem?: string;
+}
+
+export interface ToolchainFinder {
+  choose(requirements: Requirement[]): Promise<Toolchain>;
+  /** What a script prints in an empty sandbox. */
+  ask(script: string): Promise<string>;
+}
+
+/** Asks inside the sandbox, because a program that the host has and commands cannot run is still missing. */
+export function createToolchainFinder(sandbox: Sandbox, env: NodeJS.ProcessEnv): ToolchainFinder {
+  const answers = new Map<string, Promise<string>>();
+  let prefixes: string[] | undefined;
+
+  function ask(script: string): Promise<string> {
+    const known = answers.get(script);
+    if (known) return known;
+    const answer = runOnce(sandbox, script);
+    answers.set(script, answer);
+    answer.catch(() => answers.delete(script));
+    setTimeout(() => answers.delete(script), REMEMBER_MS).unref();
+    return answer;
+  }
+
+  async function find({ tool, version }: Requirement): Promise<Found[]> {
+    // A shim would read the project's version file, and refuse a version that is only near enough.
+    const everywhere = (): string => {
+      prefixes ??= findToolchains(env).prefixes;
+      const installed = prefixes.map((prefix) => quote(join(prefix, 'bin', tool))).join(' ');
+      return `$(type -ap ${tool} | grep -v -e /shims/ -e /.cargo/) ${installed} /usr/lib/jvm/*/bin/${tool}`;
+    };
+    const output = await ask(`
+      IFS=$'\\n'
+      for path in ${version ? everywhere() : `$(type -p ${tool})`}; do
+        said=$("$path" ${TOOLS[tool].versionArgument ?? '--version'} 2>&1) && echo "$path"$'\\t'$said
+      done`);
+    return [...output.matchAll(/^(.+)\t.*?(\d+\.\d+(?:\.\d+)?|(?<=")\d+)/gm)].map(
+      ([, path = '', number = '']) => ({
+        path,
+        version: semver.coerce(number)?.version ?? number,
+      }),
+    );
+  }
+
+  return {
+    ask,
+    async choose(requirements) {
+      const choices = await Promise.all(requirements.map(async (each) => pick(each, await find(each))));
+      return {
+        versions: choices.flatMap(({ versions }) => versions),
+        programs: choices.flatMap(({ programs }) => programs),
+        problem: choices.find(({ problem }) => problem)?.problem,
+      };
+    },
+  };
+}
+
+function pick({ tool, version }: Requirement, found: Found[]): Toolchain {
+  const { title, fetched, companions = [] } = TOOLS[tool];
+  const within = (range: string): Found | undefined =>
+    found.find((each) => semver.satisfies(each.version, range));
+  const chosen = version ? (within(version.preferred) ?? within(version.accepted)) : found[0];
+  if (chosen) {
+    const programs = version ? [tool, ...companions].map((name) => join(chosen.path, '..', name)) : [];
+    return { versions: [`${chosen.path} ${chosen.version}`], programs };
+  }
+  if (fetched) return { versions: [], programs: [] };
+
+  const need = version
+    ? `${version.file} asks for ${title} ${version.preferred}`
+    : `This project needs ${title}`;
+  const others = [...new Set(found.map((each) => each.version))].join(', ');
+  const problem = `${need}, but Muster's host has ${others ? `only ${others}` : 'none'}. Install it there, on Muster's PATH, and restart Muster.`;
+  return { versions: [], programs: [], problem };
+}
+
+async function runOnce(sandbox: Sandbox, script: string): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'muster-toolchain-'));
+  try {
+    const [directory, scratch] = [join(folder, 'empty'), join(folder, 'scratch')];
+    await mkdir(directory);
+    const env = { COREPACK_ENABLE_NETWORK: '0' };
+    const session = await sandbox.open({
+      directory,
+      root: '/workspace',
+      scratch,
+      layers: [],
+      readOnly: [],
+      env,
+    });
+    const { outputFile } = await session.run({ script, timeoutMs: 60_000 }).finally(() => session.close());
+    return await readFile(outputFile, 'utf8');
+  } finally {
+    await removeFolder(folder);
+  }
+}
