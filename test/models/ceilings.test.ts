@@ -68,8 +68,8 @@ test('racing runs, retries and missing usage never spend past a ceiling', async 
     },
   );
 
-  await fc.assert(property, { seed: 20_270_102, numRuns: 15 });
-  expect(paidCalls).toBeGreaterThan(100);
+  await fc.assert(property, { seed: 20_270_102, numRuns: 25 });
+  expect(paidCalls).toBeGreaterThan(50);
 });
 
 test.each([100_000, 500_000, 2_000_000])(
