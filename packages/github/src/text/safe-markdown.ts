@@ -2,6 +2,7 @@ import MarkdownIt from 'markdown-it';
 import { fenced } from './code.ts';
 import { fit } from './fit.ts';
 import { cleaned } from './inert.ts';
+import { PARSER_OPTIONS } from './markdown.ts';
 import { safeInline } from './safe-inline.ts';
 import { type Pen, writeBlocks } from './write-blocks.ts';
 
@@ -14,8 +15,8 @@ export interface SafeMarkdownOptions {
 }
 
 // Link definitions are shown as text: one long address used many times would multiply the size.
-const parser = new MarkdownIt({ html: true, linkify: true }).disable('reference');
-const htmlContentParser = new MarkdownIt({ html: true, linkify: true }).disable([
+const parser = new MarkdownIt({ ...PARSER_OPTIONS, linkify: true }).disable('reference');
+const htmlContentParser = new MarkdownIt({ ...PARSER_OPTIONS, linkify: true }).disable([
   'reference',
   'html_block',
   'code',

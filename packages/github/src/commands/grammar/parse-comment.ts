@@ -31,20 +31,17 @@ export function parseComment(body: string, context: CommentContext): Command[] {
       : isApp(found) || (agents.has(found.name) && !people.has(found.name));
   const names = findNames(body, (found) => found.sigil === '/' || isOurs(found), app);
   const ours = names.filter(isOurs);
-  const lineStarts = ours.filter(({ startsLine }) => startsLine);
 
   const steps: (Command | Summons)[] = [];
   let consumed = 0;
-  let nextLine = 0;
-  for (const found of ours) {
-    if (found.startsLine) nextLine += 1;
+  for (const [index, found] of ours.entries()) {
     if (found.start < consumed) continue;
     const { name, start, end } = found;
     if (found.sigil === '@' && !isApp(found)) {
       steps.push({ agent: name, start, end });
       continue;
     }
-    const text = body.slice(end, lineStarts[nextLine]?.start);
+    const text = body.slice(end, nextCommand(ours, index)?.start);
     const read = readSlashCommand(found, text, agents);
     steps.push(read.kind === 'call' ? { agent: read.agent, start, end: end + read.skip } : read);
     consumed = end + (read.kind === 'call' ? read.skip : lengthOf(read, text));
@@ -53,6 +50,16 @@ export function parseComment(body: string, context: CommentContext): Command[] {
   const strangers = names.filter((found) => !isOurs(found)).slice(0, MAX_SLIPS_CHECKED);
   const slips = strangers.flatMap(({ name }) => misspeltCommand(name, agents) ?? []);
   return withoutRepeats([...withRuns(body, steps), ...slips]);
+}
+
+/** The next line that starts with a name. A team's objective may give agents their parts, so only a slash ends it. */
+function nextCommand(names: Name[], index: number): Name | undefined {
+  const isTeam = names[index]?.name === 'team';
+  for (let next = index + 1; next < names.length; next += 1) {
+    const name = names[next];
+    if (isTeam ? name?.sigil === '/' : name?.startsLine) return name;
+  }
+  return undefined;
 }
 
 /** An agent that is named within a command's own words is talked about, not started. */
