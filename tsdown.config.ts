@@ -16,5 +16,7 @@ export default defineConfig({
   },
   dts: { entry: 'packages/engine/src/index.ts' },
   plugins: [license({ thirdParty: { output: 'dist/third-party-licences.txt' } })],
+  // gray-matter's JavaScript engine, which the registry turns off, holds an `eval`.
+  checks: { eval: false },
   report: false,
 });
