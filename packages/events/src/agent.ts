@@ -33,6 +33,8 @@ export const agentDefinitionSchema = z.object({
   maxOutputTokens: z.int().positive().optional(),
   maxCost: microsSchema.optional(),
   timeoutMs: z.int().positive().optional(),
+  /** CI's failing command is run before it starts, and it works on the commit that is to blame. */
+  reproduce: z.boolean().optional(),
   /** Whom it may delegate to. Absent means anyone. */
   agents: z.array(z.string()).optional(),
   callableByPeople: z.boolean(),
@@ -42,3 +44,8 @@ export const agentDefinitionSchema = z.object({
   output: z.record(z.string(), z.json()).optional(),
 });
 export type AgentDefinition = z.infer<typeof agentDefinitionSchema>;
+
+/** Only such an agent publishes changes. What a shell alone leaves behind is thrown away. */
+export function changesFiles(agent: AgentDefinition): boolean {
+  return agent.tools.includes('edit') || agent.tools.includes('write');
+}

@@ -12,7 +12,7 @@ export type Reason = z.infer<typeof reasonSchema>;
 const phaseSchema = z.enum(['preparing', 'reproducing', 'working', 'proving', 'reviewing']);
 export type Phase = z.infer<typeof phaseSchema>;
 
-const decisionSchema = z.enum(['apply', 'keep', 'discard']);
+export const decisionSchema = z.enum(['apply', 'keep', 'discard']);
 export type Decision = z.infer<typeof decisionSchema>;
 
 const questionSchema = z.object({
@@ -81,6 +81,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     /** The commit that the workspace is a checkout of. */
     commit: z.string(),
     checks: z.array(checkSchema),
+    /** What the briefing lacks, in sentences for the person who asked. */
+    gaps: z.array(z.string()),
   }),
   event('message_added', {
     kind: z.enum(['task', 'steer', 'notice', 'objections']),
@@ -102,15 +104,15 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     step: z.int(),
     calls: z.array(z.object({ tool: z.string(), target: z.string() })),
   }),
-  /** Tool output before the newest `keep` results is blanked from here on. */
-  event('transcript_compacted', { keep: z.int() }),
+  /** From here on, the output of the conversation's first `blanked` calls is left out. */
+  event('transcript_compacted', { blanked: z.int() }),
   /** A limit was reached: the next reply is the report. */
   event('wrap_up_started', { reason: reasonSchema, detail: z.string() }),
-  event('steer_received', { by: z.string(), text: z.string() }),
+  event('steer_received', { requestId: z.string(), by: z.string(), text: z.string() }),
   event('stop_requested', { by: z.string() }),
   event('question_asked', { question: questionSchema }),
   event('question_answered', { callId: z.string(), answer: answerSchema }),
-  event('child_started', { childId: z.string(), callId: z.string().optional() }),
+  event('child_started', { childId: z.string(), callId: z.string() }),
   event('proof_finished', { proof: proofSchema }),
   event('review_finished', { review: reviewSchema }),
   event('subagent_end', resultSchema.shape),
@@ -132,6 +134,8 @@ export type EventBody = z.infer<typeof eventBodySchema>;
 
 /** `seq` counts from 1 within a run; `at` is milliseconds since 1970. */
 export type RunEvent = EventBody & { runId: string; seq: number; at: number };
+
+export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
 
 export type RunStatus = 'queued' | 'running' | 'waiting' | RunResult['status'];
 

@@ -1,3 +1,4 @@
+import { worstCost } from '@muster/budget';
 import { Caller } from './caller.ts';
 import { Catalogue } from './catalogue.ts';
 import { choose, stronger } from './choose.ts';
@@ -15,7 +16,11 @@ export function createModels(settings: ModelSettings): Models {
     describe(choice) {
       const { id, tariff } = catalogue.find(choice.model);
       const assumed = vendorOf(id) ? 128_000 : 32_768;
-      return { contextTokens: tariff.contextTokens ?? assumed, seesImages: seesImages(id) };
+      return {
+        contextTokens: tariff.contextTokens ?? assumed,
+        seesImages: seesImages(id),
+        inputMicrosPerToken: worstCost(tariff, 1000, 0) / 1000,
+      };
     },
     call: (request) => caller.call(request),
   };

@@ -19,9 +19,11 @@ export function inputBound(request: ModelRequest, route: Route): number {
     counted.inputTokens > 0 &&
     counted.messages <= messages.length &&
     route.name === request.choice.model;
-  const known = isCounted ? counted.inputTokens : preambleBound(request);
-  const appended = messages.slice(isCounted ? counted.messages : 0);
-  return REQUEST_FRAME + known + sum(appended.map((message) => messageBound(message, route)));
+  const bounds = messages.map((message) => messageBound(message, route));
+  const byBytes = preambleBound(request) + sum(bounds);
+  const byCount = isCounted ? counted.inputTokens + sum(bounds.slice(counted.messages)) : Infinity;
+  // Bytes are the tighter bound only once old output has been blanked.
+  return REQUEST_FRAME + Math.min(byBytes, byCount);
 }
 
 function preambleBound({ system, tools }: ModelRequest): number {

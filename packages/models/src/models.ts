@@ -60,7 +60,7 @@ export interface Models {
   choose(wishes: ModelWishes): ModelChoice;
   /** A reviewer for work done on `choice`: never weaker than it. */
   stronger(choice: ModelChoice): ModelChoice;
-  describe(choice: ModelChoice): { contextTokens: number; seesImages: boolean };
+  describe(choice: ModelChoice): { contextTokens: number; seesImages: boolean; inputMicrosPerToken: number };
   /** Throws `NoCallFits`, `ContextOverflow`, `UsageOverran`, `ProviderFailure`, or the signal's reason. */
   call(request: ModelRequest): Promise<ModelReply>;
 }

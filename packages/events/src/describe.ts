@@ -1,0 +1,107 @@
+import type { Change, HeldFile } from './change.ts';
+import type { Reason } from './event.ts';
+import type { Check, Diagnosis, Proof, Review, Trial } from './evidence.ts';
+import { plural, shortSha } from './format.ts';
+import type { RunState } from './state.ts';
+
+/** How a view sets off a command or a name that it did not write. */
+type Quote = (text: string) => string;
+
+const ENDINGS: Record<Exclude<Reason, 'done'>, string> = {
+  'cost-limit': 'stopped at a cost ceiling',
+  'time-limit': 'ran out of time',
+  'step-limit': 'ran out of steps',
+  loop: 'stopped going in circles',
+  stopped: 'was stopped',
+  error: 'could not finish',
+};
+
+const CHECK_OWNERS: Record<Check['source'], string> = {
+  ci: 'CI’s',
+  settings: 'The settings’',
+  plan: 'The team’s',
+  'failed-first': 'The command that failed first,',
+  agent: 'The agent’s own choice of command,',
+};
+
+export const HELD_BECAUSE: Record<HeldFile['reason'], string> = {
+  workflow: 'is a workflow',
+  'muster-file': 'configures Muster',
+  secret: 'would gain a secret',
+};
+
+/** Follows the agent's name: "Debugger found the cause and has a fix". */
+export function describeEnding({ result, spec }: RunState): string {
+  if (!result) return 'has not finished';
+  if (result.reason !== 'done') return ENDINGS[result.reason];
+  if (!result.change) return 'finished';
+  if (result.proof?.status !== 'proved') return 'has a change for you to check';
+  return spec.agent.reproduce ? 'found the cause and has a fix' : 'has a proved change';
+}
+
+export function describeChange({ files }: Change): string {
+  const added = files.reduce((sum, file) => sum + file.added, 0);
+  const removed = files.reduce((sum, file) => sum + file.removed, 0);
+  return `${plural(files.length, 'file')} changed, +${added} −${removed}`;
+}
+
+export function describeProof(proof: Proof, quote: Quote): { title: string; text: string } {
+  const { status, check, before, after, commit, addedTests } = proof;
+  if (status === 'none' || !check) return { title: 'No proof', text: '' };
+
+  const isAside = check.source === 'failed-first' || check.source === 'agent';
+  const command = `${CHECK_OWNERS[check.source]} ${quote(check.command)}${isAside ? ',' : ''}`;
+  const base = `${quote(shortSha(commit))}${addedTests.length > 0 ? ` with only ${addedTests.map(quote).join(', ')} added` : ''}`;
+  if (status === 'flaky') {
+    return {
+      title: 'Flaky, not proved',
+      text: `${command} failed ${countOf(before)} on ${base} and ${countOf(after)} with this change.`,
+    };
+  }
+  const text = `${command} fails on ${base} and passes with this change${repeatsOf(before, after)}.`;
+  if (status === 'qualified') return { title: 'Qualified proof', text };
+  return {
+    title: 'Proof',
+    text: `${text} No ${addedTests.length > 0 ? 'existing ' : ''}test or check was altered.`,
+  };
+}
+
+/** What a maintainer should know of where a failure comes from. Nothing, when it is simply the pull request's. */
+export function describeCause(
+  { cause, check, head, base, trial }: Diagnosis,
+  quote: Quote,
+): string | undefined {
+  const command = quote(check.command);
+  switch (cause) {
+    case 'head':
+      return undefined;
+    case 'base':
+      return `This pull request did not cause the failure: ${command} fails the same way on the base branch at ${quote(shortSha(base))}.`;
+    case 'merge':
+      return `${command} passes on the head ${quote(shortSha(head))}, and fails once that is merged with the base ${quote(shortSha(base))}.`;
+    case 'flaky':
+      return `${command} is flaky: it failed ${countOf(trial)} on unchanged code.`;
+    case 'platform':
+      return `${command} failed on ${check.platform}, which the sandbox is not. This is a diagnosis, not a proof.`;
+    case 'not-reproduced':
+      return `${command} did not fail in the sandbox as it did in CI.`;
+  }
+}
+
+export function describeReview(review: Review, quote: Quote): string {
+  if (review.verdict === 'not-reviewed') return `not reviewed (${review.reason})`;
+  return `reviewed by ${quote(review.model)} (${review.verdict})`;
+}
+
+export function objectionsIn(review: Review | undefined): string[] {
+  return review && review.verdict !== 'not-reviewed' ? review.objections : [];
+}
+
+function countOf(trial: Trial | undefined): string {
+  return trial ? `${trial.failures} of ${plural(trial.runs, 'run')}` : 'no runs';
+}
+
+function repeatsOf(before: Trial | undefined, after: Trial | undefined): string {
+  if (!before || !after || Math.max(before.runs, after.runs) === 1) return '';
+  return ` (red ${plural(before.runs, 'time')}, green ${plural(after.runs, 'time')})`;
+}

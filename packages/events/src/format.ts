@@ -1,0 +1,25 @@
+export function plural(count: number, noun: string, nouns: string = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
+}
+
+export function formatDuration(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = `${Math.floor(seconds / 60)} min`;
+  return seconds % 60 === 0 ? minutes : `${minutes} ${seconds % 60} s`;
+}
+
+export function shortSha(commit: string): string {
+  return commit.slice(0, 7);
+}
+
+/** Cuts the end off long text, and says so. */
+export function clip(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  return `${text.slice(0, maxLength).toWellFormed()}\n[… ${plural(text.length - maxLength, 'more character')}]`;
+}
+
+/** Marks text as data for a model, in a way that the text cannot end early. */
+export function untrusted(text: string): string {
+  return `<untrusted>\n${text.replaceAll(/<(?=\s*\/?\s*untrusted)/gi, '&lt;')}\n</untrusted>`;
+}
