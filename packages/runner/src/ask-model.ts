@@ -1,0 +1,111 @@
+import { formatDollars } from '@muster/budget';
+import type { RunState } from '@muster/events';
+import { ContextOverflow, type ModelReply, type ModelRequest, NoCallFits } from '@muster/models';
+import { z } from 'zod';
+import type { Limit } from './limits.ts';
+import type { Runtime } from './runtime.ts';
+import type { Tool } from './tool.ts';
+import { callsToBlank, transcriptOf } from './transcript.ts';
+
+const DEFAULT_OUTPUT_TOKENS = 8192;
+const REPORT_OUTPUT_TOKENS = 4096;
+/** Code and logs run denser than prose's four. */
+const BYTES_PER_TOKEN = 3;
+const CONTEXT_SHARE = 0.85;
+const KEPT_WHEN_SHORT = 6000;
+
+/** Saves the model's next reply, or else whatever lets the loop try again: a compaction or a wrap-up. */
+export async function askModel(runtime: Runtime): Promise<void> {
+  const { journal, models } = runtime;
+  const request = requestFor(runtime);
+  const { contextTokens } = models.describe(request.choice);
+  const isCrowded = estimatedTokens(request) > contextTokens * CONTEXT_SHARE;
+  if (isCrowded && (await compact(runtime, (contextTokens * BYTES_PER_TOKEN) / 5))) return;
+
+  let reply: ModelReply;
+  try {
+    reply = await models.call(request);
+  } catch (error) {
+    return recover(runtime, error);
+  }
+  await journal.append({ type: 'model_replied', ...reply });
+}
+
+export function costLimit({ account }: NoCallFits): Limit {
+  const resets = account.resetsAt
+    ? ` It resets at ${account.resetsAt.slice(0, 16).replace('T', ' ')} UTC.`
+    : '';
+  return {
+    reason: 'cost-limit',
+    detail: `Another step could have passed ${account.label} of ${formatDollars(account.ceiling)}.${resets}`,
+  };
+}
+
+async function recover(runtime: Runtime, error: unknown): Promise<void> {
+  const { state } = runtime.journal;
+  runtime.signal.throwIfAborted();
+  if (error === runtime.timeShort.reason) return;
+  if (!(error instanceof NoCallFits || error instanceof ContextOverflow)) throw error;
+
+  if (await compact(runtime, KEPT_WHEN_SHORT)) return;
+  if (error instanceof NoCallFits && !state.wrapUp) {
+    return runtime.journal.append({ type: 'wrap_up_started', ...costLimit(error) });
+  }
+  if (!(await compact(runtime, 0))) throw error;
+}
+
+async function compact(runtime: Runtime, keepBytes: number): Promise<boolean> {
+  const blanked = callsToBlank(conversation(runtime), keepBytes);
+  if (blanked !== undefined) await runtime.journal.append({ type: 'transcript_compacted', blanked });
+  return blanked !== undefined;
+}
+
+function requestFor(runtime: Runtime): ModelRequest {
+  const { spec, start, wrapUp } = runtime.journal.state;
+  const outputTokens = spec.agent.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS;
+  const last = runtime.earlier.at(-1);
+  const { messages, counted } = transcriptOf(conversation(runtime));
+  // A count made under another prompt or model bounds nothing here.
+  const isCountStale =
+    last && runtime.journal.state.steps === 0 && !hasSamePrefix(last, runtime.journal.state);
+  return {
+    choice: spec.model,
+    system: start?.system ?? '',
+    messages,
+    counted: isCountStale ? undefined : counted,
+    tools: runtime.tools.map(describeTool),
+    mayCallTools: !wrapUp,
+    maxOutputTokens: wrapUp ? Math.min(outputTokens, REPORT_OUTPUT_TOKENS) : outputTokens,
+    cacheKey: `${spec.source.repository}/${spec.agent.name}`,
+    meter: runtime.meter(wrapUp ? 'report' : 'work'),
+    signal: wrapUp ? runtime.signal : AbortSignal.any([runtime.signal, runtime.timeShort]),
+  };
+}
+
+function hasSamePrefix(first: RunState, second: RunState): boolean {
+  const prefix = ({ start }: RunState): string => JSON.stringify([start?.model, start?.system, start?.tools]);
+  return prefix(first) === prefix(second);
+}
+
+function conversation(runtime: Runtime): RunState[] {
+  return [...runtime.earlier, runtime.journal.state];
+}
+
+function estimatedTokens({ counted, messages, system, maxOutputTokens }: ModelRequest): number {
+  const uncounted = JSON.stringify(messages.slice(counted?.messages), (key, value: unknown) =>
+    key === 'base64' ? '' : value,
+  );
+  const before = counted?.inputTokens ?? system.length / BYTES_PER_TOKEN;
+  return before + uncounted.length / BYTES_PER_TOKEN + maxOutputTokens;
+}
+
+const descriptions = new WeakMap<Tool, ModelRequest['tools'][number]>();
+
+function describeTool(tool: Tool): ModelRequest['tools'][number] {
+  const known = descriptions.get(tool);
+  if (known) return known;
+  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(tool.input, { io: 'input' });
+  const description = { name: tool.name, description: tool.description, inputSchema };
+  descriptions.set(tool, description);
+  return description;
+}

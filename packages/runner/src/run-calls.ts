@@ -1,0 +1,90 @@
+import { type Call, type EventBody, MusterError, type ToolResult } from '@muster/events';
+import { admitCall, type Admitted, failure } from './admit-call.ts';
+import { ask } from './ask-person.ts';
+import { mayRead } from './permissions/index.ts';
+import { rulesOf } from './rules.ts';
+import type { Runtime } from './runtime.ts';
+
+/** Runs what is left of a step's calls: neighbours that only read or wait together, the rest in order. */
+export async function runCalls(runtime: Runtime, calls: Call[]): Promise<void> {
+  for (const batch of batchesOf(
+    runtime,
+    calls.filter((call) => !call.result),
+  )) {
+    // One at a time, so that a person is asked one thing at once.
+    const admitted: Admitted[] = [];
+    for (const call of batch) admitted.push(await admitCall(runtime, call));
+
+    const starts = admitted
+      .filter(({ call }) => call.target === undefined)
+      .map(({ call, target }): EventBody => {
+        return { type: 'tool_started', callId: call.id, tool: call.request.toolName, target };
+      });
+    await runtime.journal.append(...starts);
+
+    // Every call is let finish, so that one that must wait does not lose the others' results.
+    const outcomes = await Promise.allSettled(admitted.map((entry) => runCall(runtime, entry)));
+    const rejected = outcomes.find((outcome) => outcome.status === 'rejected');
+    if (rejected) throw rejected.reason;
+  }
+}
+
+function batchesOf({ tools }: Runtime, calls: Call[]): Call[][] {
+  const runsAlone = (call: Call | undefined): boolean => {
+    const effect = tools.find((tool) => tool.name === call?.request.toolName)?.effect;
+    return effect === 'write' || effect === 'execute';
+  };
+  const batches: Call[][] = [];
+  for (const call of calls) {
+    const open = batches.at(-1);
+    if (open && !runsAlone(call) && !runsAlone(open[0])) open.push(call);
+    else batches.push([call]);
+  }
+  return batches;
+}
+
+async function runCall(runtime: Runtime, admitted: Admitted): Promise<void> {
+  const { journal } = runtime;
+  const callId = admitted.call.id;
+  if ('result' in admitted) return journal.append({ type: 'tool_finished', callId, ...admitted.result });
+
+  const result = await execute(runtime, admitted);
+  const saved = admitted.tool.effect === 'read' ? [] : await saveWorkspace(runtime, result);
+  // In one write, so that a result is never stored without the files that it speaks of.
+  await journal.append({ type: 'tool_finished', callId, ...result }, ...saved);
+}
+
+async function execute(
+  runtime: Runtime,
+  { call, tool, input }: Extract<Admitted, { tool: unknown }>,
+): Promise<ToolResult> {
+  const signal = AbortSignal.any([runtime.signal, runtime.timeShort]);
+  const rules = rulesOf(runtime.journal.state.spec);
+  try {
+    signal.throwIfAborted();
+    return await tool.execute(input, {
+      callId: call.id,
+      signal,
+      mayRead: (path) => mayRead(rules, path),
+      ask: (question) => ask(runtime, { ...question, callId: call.id }),
+    });
+  } catch (error) {
+    runtime.signal.throwIfAborted();
+    if (signal.aborted) return failure('interrupted', 'Interrupted: the run is nearly out of time.');
+    if (error instanceof MusterError) return failure(error.message, error.message);
+    throw error;
+  }
+}
+
+/** A change that cannot be saved, such as one that is too large, is the agent's to mend, so the result says so. */
+async function saveWorkspace(runtime: Runtime, result: ToolResult): Promise<EventBody[]> {
+  try {
+    const change = await runtime.snapshot();
+    const isNew = change && change.patch !== (runtime.journal.state.change?.patch ?? '');
+    return isNew ? [{ type: 'workspace_saved', change }] : [];
+  } catch (error) {
+    if (!(error instanceof MusterError)) throw error;
+    result.output += `\n\nYour changes could not be saved. ${error.message}`;
+    return [];
+  }
+}

@@ -1,0 +1,60 @@
+import type { Call, Message, RunState, Turn } from '@muster/events';
+
+const BLANK = '[Old output removed to save room. Repeat the call if you need it.]';
+const NOT_RUN = 'This call was not made: the run ended first.';
+/** Shorter output costs about as much as the note that would replace it. */
+const WORTH_BLANKING = 400;
+
+export interface Transcript {
+  messages: Message[];
+  /** The provider's latest count, and how many of the messages it covered. */
+  counted?: { messages: number; inputTokens: number };
+}
+
+/** The conversation as the model sees it, across a run and those that it follows, oldest first. */
+export function transcriptOf(runs: RunState[]): Transcript {
+  const blanked = new Set(callsOf(runs).slice(0, blankedIn(runs)));
+  const transcript: Transcript = { messages: [] };
+  for (const turn of runs.flatMap((run) => run.turns)) {
+    if (turn.type === 'model_replied' && turn.inputTokens > 0) {
+      transcript.counted = { messages: transcript.messages.length, inputTokens: turn.inputTokens };
+    }
+    transcript.messages.push(...messagesOf(turn, blanked));
+  }
+  return transcript;
+}
+
+/**
+ * How many calls to blank so that only the newest `keepBytes` of output stay, or undefined when that
+ * frees nothing. It blanks in one large batch, because each change breaks the provider's cache.
+ */
+export function callsToBlank(runs: RunState[], keepBytes: number): number | undefined {
+  const sizes = callsOf(runs).map((call) => call.result?.output.length ?? 0);
+  let kept = 0;
+  const blanked = sizes.findLastIndex((size) => (kept += size) > keepBytes) + 1;
+  return sizes.slice(blankedIn(runs), blanked).some((size) => size > WORTH_BLANKING) ? blanked : undefined;
+}
+
+function messagesOf(turn: Turn, blanked: Set<Call>): Message[] {
+  if (turn.type === 'message_added') return [{ role: 'user', text: turn.text, images: turn.images }];
+  const results = turn.calls.map((call): Message => {
+    const output = call.result?.output ?? NOT_RUN;
+    return {
+      role: 'tool',
+      toolCallId: call.request.toolCallId,
+      toolName: call.request.toolName,
+      output: blanked.has(call) && output.length > WORTH_BLANKING ? BLANK : output,
+      failed: call.result?.status !== 'done',
+    };
+  });
+  // Providers refuse an empty reply.
+  return turn.parts.length === 0 ? [] : [{ role: 'assistant', parts: turn.parts }, ...results];
+}
+
+function callsOf(runs: RunState[]): Call[] {
+  return runs.flatMap((run) => run.calls);
+}
+
+function blankedIn(runs: RunState[]): number {
+  return Math.max(...runs.map((run) => run.blanked));
+}
