@@ -1,0 +1,43 @@
+import type { Account, Micros, RunSpec } from '@muster/events';
+
+/** Enough for a report and a review of the longest run, so a large ceiling is not left a quarter unused. */
+const MOST_HELD_BACK = 1_000_000;
+
+/** What work may not touch, so that the report and the review can still be paid for. */
+export function heldBack({ role, ceiling }: Pick<RunSpec, 'role' | 'ceiling'>): Micros {
+  return role === 'reviewer' ? 0 : Math.min(Math.floor(ceiling / 4), MOST_HELD_BACK);
+}
+
+export function runAccount(
+  { id, ceiling }: Pick<RunSpec, 'id' | 'ceiling'>,
+  label: string = 'its cost ceiling',
+): Account {
+  return { id: `run:${id}`, label, ceiling };
+}
+
+/** Every ceiling that a run's spending counts against at this moment. */
+export function accountsOf(spec: RunSpec, now: Date = new Date()): Account[] {
+  const ancestors = spec.ancestors.map((ancestor) =>
+    runAccount(ancestor, 'its share of its parent’s ceiling'),
+  );
+  return [runAccount(spec), ...ancestors, ...sharedAccounts(spec, now)];
+}
+
+export function sharedAccounts({ source, policy }: Pick<RunSpec, 'source' | 'policy'>, now: Date): Account[] {
+  if (!source.installation) return [];
+  const [year, month, day] = [now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate()];
+  return [
+    {
+      id: `repository:${source.repository}:${now.toISOString().slice(0, 10)}`,
+      label: 'this repository’s daily ceiling',
+      ceiling: policy.repositoryDayCost,
+      resetsAt: new Date(Date.UTC(year, month, day + 1)).toISOString(),
+    },
+    {
+      id: `installation:${source.installation}:${now.toISOString().slice(0, 7)}`,
+      label: 'this installation’s monthly ceiling',
+      ceiling: policy.installationMonthCost,
+      resetsAt: new Date(Date.UTC(year, month + 1)).toISOString(),
+    },
+  ];
+}

@@ -1,0 +1,66 @@
+import {
+  type Change,
+  changesFiles,
+  MusterError,
+  type Review,
+  type RunState,
+  untoldSteers,
+} from '@muster/events';
+import { runLoop } from '@muster/runner';
+import type { Workspace } from '@muster/workspace';
+import { assess } from './assess.ts';
+import { begin } from './begin.ts';
+import { endEvent, reportSoFar } from './ending.ts';
+import { earlierRuns } from './logs.ts';
+import { openWorkspace } from './open-workspace.ts';
+import type { Run } from './run.ts';
+import { runtimeOf } from './runtime.ts';
+
+/** Brief, work, prove, review, end. Stages that the log shows as done are passed over. */
+export async function runAgentToEnd(run: Run): Promise<void> {
+  const { journal, state } = run;
+  const earlier = await earlierRuns(run.services.store, state);
+  const workspace = await (state.start
+    ? openWorkspace(run, state.start.commit, state.change)
+    : begin(run, earlier));
+  const snapshot = (): Promise<Change | undefined> => snapshotOf(state, workspace);
+  try {
+    const runtime = runtimeOf(run, { earlier, workspace, snapshot });
+    for (;;) {
+      const report = (await runLoop(runtime)) || reportSoFar(state);
+      const findings = await assess(run, report);
+      const objections = objectionsToSend(state, findings.review);
+      if (objections) {
+        await journal.append({ type: 'message_added', kind: 'objections', text: objections });
+        continue;
+      }
+      // A message that arrives during the proof or the review is answered, not dropped.
+      const { seq } = state;
+      if (untoldSteers(state).length > 0 && !state.wrapUp) continue;
+      const end = await endEvent(run.services, state, state.wrapUp ?? { reason: 'done' }, findings);
+      if (await journal.appendUnlessStale(end, seq)) return;
+    }
+  } catch (error) {
+    // A command that a stop or the clock cut short may have done part of its work.
+    const change =
+      run.signal.reason instanceof MusterError ? await snapshot().catch(() => undefined) : undefined;
+    if (change && change.patch !== (state.change?.patch ?? ''))
+      await journal.append({ type: 'workspace_saved', change });
+    throw error;
+  } finally {
+    await workspace?.close();
+  }
+}
+
+async function snapshotOf(state: RunState, workspace: Workspace | undefined): Promise<Change | undefined> {
+  const keepsChanges = changesFiles(state.spec.agent) || state.children.length > 0;
+  return keepsChanges ? workspace?.snapshot() : undefined;
+}
+
+function objectionsToSend(state: RunState, review: Review | undefined): string | undefined {
+  if (!review || review.verdict === 'not-reviewed' || review.objections.length === 0) return undefined;
+  const sentBefore = state.turns.some((turn) => turn.type === 'message_added' && turn.kind === 'objections');
+  if (sentBefore || state.wrapUp || !state.change?.files.length) return undefined;
+  const list = review.objections.map((objection) => `- ${objection}`).join('\n');
+  return `A reviewer objects to your change:\n${list}\n\nFix what is right, rebut what is not, and write your whole report again.`;
+}

@@ -1,0 +1,76 @@
+import type { Change, Citation, HeldFile, Proof, Review, RunState } from '@muster/events';
+import { checkCitations, holdBack, prove } from '@muster/review-gate';
+import type { Repository } from '@muster/workspace';
+import { checksFor } from './checks.ts';
+import { reviewWork } from './review-work.ts';
+import { benchOf, type Run } from './run.ts';
+import type { Services } from './services.ts';
+
+export interface Findings {
+  report: string;
+  citations: Citation[];
+  change?: Change;
+  held: HeldFile[];
+  heldChange?: Change;
+  proof?: Proof;
+  review?: Review;
+}
+
+/** Puts a report and its change through the gate. A proof or review that is already logged is not paid for again. */
+export async function assess(run: Run, draft: string): Promise<Findings> {
+  const { state, journal, site, services } = run;
+  const findings = await inspect(services, site.repository, state, draft);
+
+  if (findings.change && !state.proof) {
+    await journal.append({ type: 'phase_started', phase: 'proving' });
+    const { change } = findings;
+    const proof = await prove(benchOf(run), { change, checks: checksFor(state), diagnosis: state.diagnosis });
+    await journal.append({ type: 'proof_finished', proof });
+  }
+
+  if (state.spec.role !== 'reviewer' && !state.review) {
+    await journal.append({
+      type: 'review_finished',
+      review: await reviewWork(run, { ...findings, proof: state.proof }),
+    });
+  }
+
+  const { proof, review } = state;
+  const final =
+    review?.verdict === 'rewritten'
+      ? await inspect(services, site.repository, state, review.report)
+      : findings;
+  return { ...final, proof, review };
+}
+
+/** The checks that need no command and no model: what may be published, and whether the cited lines exist. */
+export async function inspect(
+  { secrets }: Services,
+  repository: Repository,
+  state: RunState,
+  report: string,
+): Promise<Findings> {
+  const { spec } = state;
+  if (spec.role === 'reviewer') return { report, citations: [], held: [] };
+
+  const work = ownWork(state);
+  // On a person's own machine nothing is published, so nothing is held back.
+  const isPublished = work && spec.role === 'agent' && spec.source.installation !== undefined;
+  const split = isPublished
+    ? await holdBack(repository, work, { agentDirs: spec.policy.agentDirs, secrets })
+    : { change: work, held: [] };
+  const change = split.change?.files.length ? split.change : undefined;
+  const commit = state.start?.commit ?? spec.source.commit;
+  return {
+    ...split,
+    report,
+    change,
+    citations: await checkCitations(repository, { commit, change, report }),
+  };
+}
+
+function ownWork({ spec, start, change }: RunState): Change | undefined {
+  const work = start ? change : spec.startFrom;
+  const isInherited = spec.role !== 'agent' && work?.patch === spec.startFrom?.patch;
+  return work?.files.length && !isInherited ? work : undefined;
+}

@@ -1,0 +1,110 @@
+import {
+  costOf,
+  messageOf,
+  MusterError,
+  openQuestion,
+  type RunState,
+  type RunTree,
+  timeUsed,
+} from '@muster/events';
+import { Waiting } from '@muster/runner';
+import { type JobAttempt, LeaseLost } from '@muster/store';
+import { runAccount } from './accounts.ts';
+import { runAgentToEnd } from './agent-run.ts';
+import { dispatchChildren } from './children.ts';
+import { endEarly, Stopped } from './end-early.ts';
+import type { Site } from './host.ts';
+import { watchForInterruptions } from './interruptions.ts';
+import { stopJob } from './jobs.ts';
+import { HeldJournal } from './journal.ts';
+import { readRun, treeOf } from './logs.ts';
+import type { Services } from './services.ts';
+
+const MOST_CRASHES = 5;
+/** A fault that Muster has no words for may pass, as a network's does, so it gets this many attempts. */
+const MOST_ATTEMPTS = 4;
+
+/** Takes a run as far as it can go now: to its end, or to the next thing that it must wait for. */
+export async function carryOut(services: Services, job: JobAttempt): Promise<void> {
+  const { store } = services;
+  const tree = await treeOf(store, await readRun(store, job.key));
+  if (tree.state.result) return;
+  await dispatchChildren(services, tree);
+  if (isBlocked(tree)) return;
+
+  const journal = new HeldJournal(services, tree.state, await store.runs.claim(job.key));
+  try {
+    while (!(await journal.appendUnlessStale({ type: 'run_claimed' }, journal.state.seq))) {
+      if (journal.state.result) return;
+    }
+    if (journal.state.crashes > 0) await chargeLostCalls(services, journal);
+    await work(services, journal, timeUsed(tree), job);
+  } catch (error) {
+    if (error instanceof Waiting) await wait(services, journal, error);
+    else if (!(error instanceof LeaseLost)) throw error;
+  }
+}
+
+async function work(
+  services: Services,
+  journal: HeldJournal,
+  usedMs: number,
+  job: JobAttempt,
+): Promise<void> {
+  const { state } = journal;
+  const { signal, timeShort, release } = watchForInterruptions(services.store, journal, usedMs, job.signal);
+  let site: Site | undefined;
+  try {
+    if (state.stoppedBy && !state.start && !state.spec.startFrom) throw new Stopped(state.stoppedBy);
+    site = await services.host.open(state.spec);
+    signal.throwIfAborted();
+    if (state.crashes >= MOST_CRASHES) {
+      throw new MusterError(
+        `Its worker died ${state.crashes} times at the same point. The operator should check the server’s memory and logs.`,
+      );
+    }
+    const carryOutHere = (key: string): Promise<void> => carryOut(services, { ...job, key });
+    await runAgentToEnd({ services, journal, state, site, signal, timeShort, carryOutHere });
+  } catch (thrown) {
+    const error: unknown = signal.aborted && !(thrown instanceof LeaseLost) ? signal.reason : thrown;
+    if (error instanceof Waiting || error instanceof LeaseLost) throw error;
+    if (error instanceof MusterError) return await endEarly({ services, journal, site }, error);
+    if (job.attempt < MOST_ATTEMPTS) throw error;
+    await endEarly({ services, journal, site }, new MusterError(`Muster met a fault: ${messageOf(error)}`));
+  } finally {
+    release();
+  }
+}
+
+function isBlocked({ state, children }: RunTree): boolean {
+  if (children.some((child) => !child.state.result)) return !hasNews(state);
+  return openQuestion(state) !== undefined && !state.stoppedBy;
+}
+
+/** An answer may let a run start more children while the others are still at work. */
+function hasNews(state: RunState): boolean {
+  return state.waitingOn !== 'children' && !state.stoppedBy && !openQuestion(state);
+}
+
+async function wait(services: Services, journal: HeldJournal, { on }: Waiting): Promise<void> {
+  const { state } = journal;
+  await journal.append({ type: 'run_waiting', on: on === 'children' && openQuestion(state) ? 'person' : on });
+  await dispatchChildren(services, await treeOf(services.store, state));
+  // A stop that came while the run still counted as running sent no job.
+  if (state.stoppedBy) await services.store.queue.send([stopJob(state.spec)]);
+}
+
+/** A call that was in flight when a worker died stays charged in the ledger, so the receipt has to show it. */
+async function chargeLostCalls({ store }: Services, journal: HeldJournal): Promise<void> {
+  const { spec } = journal.state;
+  const tree = await treeOf(store, journal.state);
+  const [own, ...descendants] = await store
+    .ledger()
+    .balances([tree, ...tree.children].map(({ state }) => runAccount(state.spec)));
+  const ownCommitted = descendants.reduce((rest, { committed }) => rest - committed, own?.committed ?? 0);
+  const cost = ownCommitted - costOf(journal.state.charges);
+  if (cost <= 0) return;
+  const usage = { fresh: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+  const charge = { model: spec.model.model, usage, reserved: cost, cost, confirmed: false };
+  await journal.append({ type: 'model_charged', charge });
+}

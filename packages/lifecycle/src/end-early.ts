@@ -1,0 +1,56 @@
+import { MusterError, type Proof, type RunState } from '@muster/events';
+import { NoCallFits } from '@muster/models';
+import { costLimit, timeLimit, Waiting } from '@muster/runner';
+import { type Findings, inspect } from './assess.ts';
+import { stop } from './controls.ts';
+import { endEvent, type Ending, reportSoFar } from './ending.ts';
+import type { Site } from './host.ts';
+import type { HeldJournal } from './journal.ts';
+import { treeOf } from './logs.ts';
+import type { Services } from './services.ts';
+
+export class Stopped extends MusterError {
+  constructor(by: string) {
+    super(`It was stopped by ${by}.`);
+  }
+}
+
+export class OutOfTime extends MusterError {}
+
+/** Ends a run that cannot go on, with no more commands or model calls, and keeps its work. */
+export async function endEarly(
+  { services, journal, site }: { services: Services; journal: HeldJournal; site: Site | undefined },
+  error: MusterError,
+): Promise<void> {
+  const { state } = journal;
+  const { children } = await treeOf(services.store, state);
+  const unfinished = children.filter((child) => !child.state.result);
+  for (const child of unfinished)
+    await stop(services, child.state.id, state.stoppedBy ?? state.spec.agent.name);
+  if (unfinished.length > 0) throw new Waiting('children');
+
+  const report = reportSoFar(state);
+  const bare: Findings = { report, citations: [], held: [] };
+  const findings = site ? await inspect(services, site.repository, state, report).catch(() => bare) : bare;
+  const proof = findings.change && (state.proof ?? noProof(findings.change.base));
+  const review = state.review ?? { verdict: 'not-reviewed', reason: 'the run ended first' };
+  await journal.append(
+    await endEvent(services, state, endingFor(state, error), { ...findings, proof, review }),
+  );
+}
+
+function endingFor(state: RunState, error: MusterError): Ending {
+  if (error instanceof Stopped) return { reason: 'stopped', detail: error.message };
+  if (error instanceof OutOfTime) return timeLimit(state);
+  if (error instanceof NoCallFits) return state.wrapUp ?? costLimit(error);
+  return { reason: 'error', detail: error.message };
+}
+
+function noProof(commit: string): Proof {
+  return {
+    status: 'none',
+    commit,
+    addedTests: [],
+    notes: ['The run ended before its change could be tested.'],
+  };
+}

@@ -1,0 +1,39 @@
+import type { EventBody, RunSpec } from '@muster/events';
+import type { Job } from '@muster/store';
+import type { Host } from './host.ts';
+
+export const RUN_JOB = 'run';
+export const STOP_JOB = 'stop';
+
+const URGENT = new Set<EventBody['type']>([
+  'run_queued',
+  'question_asked',
+  'question_answered',
+  'run_superseded',
+  'decision_made',
+  'decision_carried_out',
+  'decision_failed',
+]);
+
+export function runJob(id: string, { source }: RunSpec): Job {
+  return { kind: RUN_JOB, key: id, group: source.repository };
+}
+
+/** Ends a run that no worker holds, without waiting behind other runs for one. */
+export function stopJob({ id }: RunSpec): Job {
+  return { kind: STOP_JOB, key: id };
+}
+
+/** What must follow from these events. Stored with them, so that no crash can come between. */
+export function jobsAfter(host: Host, spec: RunSpec, events: EventBody[]): Job[] {
+  const [parent] = spec.ancestors;
+  const root = { id: spec.ancestors.at(-1)?.id ?? spec.id, repository: spec.source.repository };
+  const ended = events.some(({ type }) => type === 'subagent_end');
+  const handedBack = events.some((event) => event.type === 'run_waiting' && event.on === 'worker');
+  const urgent = (ended && !parent) || events.some(({ type }) => URGENT.has(type));
+  return [
+    ...host.announce(root, urgent),
+    ...(ended && parent ? [runJob(parent.id, spec)] : []),
+    ...(handedBack ? [runJob(spec.id, spec)] : []),
+  ];
+}

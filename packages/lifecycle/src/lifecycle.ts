@@ -1,0 +1,45 @@
+import type { Answer, Decision, EventOf, RunSpec, RunState, RunTree } from '@muster/events';
+import { carryOut } from './carry-out.ts';
+import { answer, decide, settleDecision, steer, stop } from './controls.ts';
+import { RUN_JOB, runJob, STOP_JOB } from './jobs.ts';
+import { findRun, readRun, treeOf } from './logs.ts';
+import type { RunRequest } from './plan-run.ts';
+import type { Services } from './services.ts';
+import { start } from './start.ts';
+
+const STOPS_AT_ONCE = 4;
+
+/** What a host can do with runs. Each control is atomic, safe to repeat, and says whether it acted. */
+export interface Lifecycle {
+  start(request: RunRequest, follows?: string): Promise<RunSpec>;
+  /** Queues an unfinished run again, for one whose process died with its queue. */
+  wake(spec: RunSpec): Promise<void>;
+  stop(id: string, by: string): Promise<boolean>;
+  steer(id: string, message: Omit<EventOf<'steer_received'>, 'type'>): Promise<boolean>;
+  answer(id: string, callId: string, answer: Answer): Promise<boolean>;
+  decide(id: string, decision: Decision, by: string): Promise<boolean>;
+  settleDecision(id: string, outcome: EventOf<'decision_carried_out' | 'decision_failed'>): Promise<void>;
+  find(id: string): Promise<RunState | undefined>;
+  tree(id: string): Promise<RunTree>;
+  /** Makes this process a worker. */
+  work(runsAtOnce: number): Promise<void>;
+}
+
+export function createLifecycle(services: Services): Lifecycle {
+  const { store } = services;
+  return {
+    start: (request, follows) => start(services, request, follows),
+    wake: (spec) => store.queue.send([runJob(spec.id, spec)]),
+    stop: (id, by) => stop(services, id, by),
+    steer: (id, message) => steer(services, id, message),
+    answer: (id, callId, reply) => answer(services, id, callId, reply),
+    decide: (id, decision, by) => decide(services, id, decision, by),
+    settleDecision: (id, outcome) => settleDecision(services, id, outcome),
+    find: (id) => findRun(store, id),
+    tree: async (id) => treeOf(store, await readRun(store, id)),
+    async work(runsAtOnce) {
+      await store.queue.work(RUN_JOB, runsAtOnce, (job) => carryOut(services, job));
+      await store.queue.work(STOP_JOB, STOPS_AT_ONCE, (job) => carryOut(services, job));
+    },
+  };
+}

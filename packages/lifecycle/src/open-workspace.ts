@@ -1,0 +1,31 @@
+import type { Change } from '@muster/events';
+import type { CheckoutOptions, Workspace } from '@muster/workspace';
+import type { Run } from './run.ts';
+
+/** An agent with no tools needs no files. Set-up goes on while the model thinks, and is logged when it ends. */
+export async function openWorkspace(
+  { state, site, journal, signal }: Run,
+  commit: string,
+  change: Change | undefined,
+): Promise<Workspace | undefined> {
+  const { agent, policy, source } = state.spec;
+  if (agent.tools.length === 0) return undefined;
+
+  const options: CheckoutOptions = {
+    commit,
+    change: change?.files.length ? change : undefined,
+    project: policy.project,
+    fork: source.fork,
+    runsCommands: agent.tools.includes('bash'),
+    signal,
+  };
+  const workspace = await (site.checkout?.(options) ?? site.repository.checkout(options));
+  workspace
+    .ready()
+    .then(async (setup) => {
+      if (setup.status !== 'none' && !state.result) await journal.append({ type: 'setup_finished', setup });
+    })
+    // Whatever went wrong here also fails the next command or write, where it is dealt with.
+    .catch(() => undefined);
+  return workspace;
+}

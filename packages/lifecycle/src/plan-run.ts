@@ -1,0 +1,84 @@
+import { formatDollars } from '@muster/budget';
+import {
+  type AgentDefinition,
+  type Chooser,
+  formatDuration,
+  type Micros,
+  type ModelChoice,
+  MusterError,
+  type Policy,
+  type RunSpec,
+  type Source,
+  type ThinkingLevel,
+} from '@muster/events';
+import type { Models } from '@muster/models';
+
+export interface RunOptions {
+  budget?: Micros;
+  timeMs?: number;
+  model?: string;
+  thinking?: ThinkingLevel;
+}
+
+export interface RunRequest {
+  id: string;
+  agent: AgentDefinition;
+  task: string;
+  instructions?: string;
+  requestedBy: string;
+  thread: string;
+  source: Source;
+  policy: Policy;
+  options: RunOptions;
+  origin: RunSpec['origin'];
+}
+
+/** Settles a request's model and limits. Refuses, before anything is spent, one that asks for too much. */
+export function planRun(models: Models, { options, ...request }: RunRequest): RunSpec {
+  const { agent, policy } = request;
+  if (options.budget !== undefined && options.budget > policy.maxCost) {
+    throw tooMuch('A budget', formatDollars(options.budget), formatDollars(policy.maxCost), 'max_cost');
+  }
+  if (options.timeMs !== undefined && options.timeMs > policy.maxTimeMs) {
+    throw tooMuch('A time', formatDuration(options.timeMs), formatDuration(policy.maxTimeMs), 'timeout');
+  }
+  return {
+    ...request,
+    role: 'agent',
+    branch: `muster/${agent.name.replaceAll(/[^\w-]+/g, '-')}/${request.id}`,
+    ancestors: [],
+    model: chooseModel(models, agent, policy, options),
+    ceiling: options.budget ?? Math.min(agent.maxCost ?? policy.cost, policy.maxCost),
+    timeMs: options.timeMs ?? Math.min(agent.timeoutMs ?? policy.timeMs, policy.maxTimeMs),
+  };
+}
+
+export function chooseModel(
+  models: Models,
+  agent: AgentDefinition,
+  policy: Policy,
+  options: RunOptions,
+  parent?: ModelChoice,
+): ModelChoice {
+  const names: [string | undefined, Chooser][] = [
+    [options.model, 'request'],
+    ...agent.models.map((name): [string, Chooser] => [name, 'agent']),
+    [policy.model, 'settings'],
+  ];
+  const levels: [ThinkingLevel | undefined, Chooser][] = [
+    [options.thinking, 'request'],
+    [agent.thinking, 'agent'],
+    [policy.thinking, 'settings'],
+  ];
+  return models.choose({
+    models: names.flatMap(([name, by]) => (name ? [{ name, by }] : [])),
+    thinking: levels.flatMap(([level, by]) => (level ? [{ level, by }] : [])),
+    parent,
+  });
+}
+
+function tooMuch(what: string, asked: string, maximum: string, key: string): MusterError {
+  return new MusterError(
+    `${what} of ${asked} is over the maximum of ${maximum}. Ask for less, or have the operator raise \`maximums.${key}\`.`,
+  );
+}

@@ -1,0 +1,67 @@
+import { MusterError, type Review, type RunSpec } from '@muster/events';
+import type { Models } from '@muster/models';
+import { review, reviewerAgent } from '@muster/review-gate';
+import { accountsOf } from './accounts.ts';
+import type { Findings } from './assess.ts';
+import { runChild } from './children.ts';
+import type { Run } from './run.ts';
+
+const MOST_INPUT_BYTES = 60_000;
+/** Of the money left, the share that the reviewer's input may take; the rest is for its answer. */
+const INPUT_SHARE = 0.5;
+
+/** Has a stronger model, as a child run with its own line on the receipt, judge the findings. */
+export async function reviewWork(run: Run, findings: Findings): Promise<Review> {
+  const { state, services, journal } = run;
+  const { spec } = state;
+  if (!spec.policy.review) return { verdict: 'not-reviewed', reason: 'review is turned off' };
+  if (spec.agent.output) return { verdict: 'not-reviewed', reason: 'its output is typed' };
+
+  let model: RunSpec['model'];
+  try {
+    model = reviewerModel(services.models, spec);
+  } catch (error) {
+    if (error instanceof MusterError) return { verdict: 'not-reviewed', reason: error.message };
+    throw error;
+  }
+
+  await journal.append({ type: 'phase_started', phase: 'reviewing' });
+  const balances = await services.store.ledger().balances(accountsOf(spec));
+  const ceiling = Math.max(0, Math.min(...balances.map(({ available }) => available)));
+  const affordableBytes = (ceiling * INPUT_SHARE) / services.models.describe(model).inputMicrosPerToken;
+  return review({
+    ...findings,
+    task: spec.task,
+    commands: state.calls.flatMap(({ target = '', result }) =>
+      result?.exitCode === undefined ? [] : [{ command: target, exitCode: result.exitCode }],
+    ),
+    maxInputBytes: Math.floor(Math.min(affordableBytes || MOST_INPUT_BYTES, MOST_INPUT_BYTES)),
+    async ask(task) {
+      const child = {
+        callId: `review-${state.steps}`,
+        role: 'reviewer',
+        agent: reviewerAgent,
+        task,
+        model,
+        ceiling,
+      } as const;
+      const result = await runChild(run, child);
+      if (result.reason === 'done') return { model: model.model, text: result.report };
+      return {
+        failure:
+          result.reason === 'cost-limit'
+            ? 'too little of the budget was left'
+            : (result.detail ?? result.reason),
+      };
+    },
+  });
+}
+
+function reviewerModel(models: Models, { policy, model }: RunSpec): RunSpec['model'] {
+  if (!policy.reviewModel) return models.stronger(model);
+  return models.choose({
+    models: [{ name: policy.reviewModel, by: 'settings' }],
+    thinking: [],
+    parent: model,
+  });
+}

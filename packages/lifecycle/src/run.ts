@@ -1,0 +1,28 @@
+import type { RunState } from '@muster/events';
+import type { Bench } from '@muster/review-gate';
+import type { Site } from './host.ts';
+import type { HeldJournal } from './journal.ts';
+import type { Services } from './services.ts';
+
+/** A run while this worker holds it. */
+export interface Run {
+  services: Services;
+  journal: HeldJournal;
+  state: RunState;
+  site: Site;
+  signal: AbortSignal;
+  timeShort: AbortSignal;
+  /** Carries out a child on this worker, for one that is too quick to be worth queueing. */
+  carryOutHere(childId: string): Promise<void>;
+}
+
+export function benchOf({ state, site, signal }: Pick<Run, 'state' | 'site' | 'signal'>): Bench {
+  const { source, policy } = state.spec;
+  return {
+    repository: site.repository,
+    project: policy.project,
+    fork: source.fork,
+    commandTimeMs: policy.commandTimeMs,
+    signal,
+  };
+}

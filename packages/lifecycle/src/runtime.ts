@@ -1,0 +1,53 @@
+import type { Change, Micros, RunSpec, RunState } from '@muster/events';
+import { heldReason } from '@muster/review-gate';
+import type { Runtime } from '@muster/runner';
+import { coreTools } from '@muster/tools';
+import type { Workspace } from '@muster/workspace';
+import { accountsOf, heldBack } from './accounts.ts';
+import type { Run } from './run.ts';
+
+interface Setting {
+  earlier: RunState[];
+  workspace: Workspace | undefined;
+  snapshot: () => Promise<Change | undefined>;
+}
+
+/** Hands the loop its tools and its money. */
+export function runtimeOf(run: Run, { earlier, workspace, snapshot }: Setting): Runtime {
+  const { services, journal, signal, timeShort } = run;
+  const { spec } = run.state;
+  const ledger = services.store.ledger(journal.lease);
+  const tools = workspace
+    ? coreTools({
+        workspace,
+        commandTimeMs: spec.policy.commandTimeMs,
+        heldBack: (path) => heldNote(spec, path),
+      })
+    : [];
+  return {
+    journal,
+    earlier,
+    models: services.models,
+    tools: tools.filter(({ name }) => spec.agent.tools.includes(name)),
+    meter: (purpose) => ({
+      ledger,
+      runId: spec.id,
+      accounts: () => accountsOf(spec),
+      holdBack: purpose === 'work' ? heldBack(spec) : keptForReview(spec),
+      onCharge: (charge) => journal.append({ type: 'model_charged', charge }),
+    }),
+    snapshot,
+    canAsk: run.site.canAsk,
+    signal,
+    timeShort,
+  };
+}
+
+function keptForReview(spec: RunSpec): Micros {
+  return spec.policy.review ? Math.floor(heldBack(spec) / 3) : 0;
+}
+
+function heldNote({ source, policy }: RunSpec, path: string): string | undefined {
+  if (!source.installation || !heldReason(path, policy.agentDirs)) return undefined;
+  return 'Muster does not publish changes to workflows or to its own files. This one will be shown to a maintainer as a patch.';
+}

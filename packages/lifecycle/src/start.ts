@@ -1,0 +1,37 @@
+import type { Change, RunSpec, RunState } from '@muster/events';
+import { jobsAfter, runJob } from './jobs.ts';
+import { amend, findRun, readRun } from './logs.ts';
+import { planRun, type RunRequest } from './plan-run.ts';
+import type { Services } from './services.ts';
+
+/** Queues a run, as a follow-up when it `follows` a finished one. Safe to repeat with the same id. */
+export async function start(services: Services, request: RunRequest, follows?: string): Promise<RunSpec> {
+  const { store, host, models } = services;
+  const existing = await findRun(store, request.id);
+  if (existing) return existing.spec;
+
+  let spec = planRun(models, request);
+  if (follows) {
+    // Before its work is taken over, so that an Apply racing with this either wins or is void.
+    await amend(services, follows, (state) =>
+      state.supersededBy ? undefined : { events: [{ type: 'run_superseded', by: request.id }] },
+    );
+    const previous = await readRun(store, follows);
+    const isSettled = previous.decision !== undefined && previous.decision.kind !== 'keep';
+    spec = {
+      ...spec,
+      follows,
+      ...(!isSettled && { branch: previous.spec.branch, startFrom: workLeftBy(previous) }),
+    };
+  }
+  await store.runs.create(spec, [
+    runJob(spec.id, spec),
+    ...jobsAfter(host, spec, [{ type: 'run_queued', spec }]),
+  ]);
+  return spec;
+}
+
+function workLeftBy({ start, change, spec }: RunState): Change | undefined {
+  const work = start ? change : spec.startFrom;
+  return work?.files.length ? work : undefined;
+}
