@@ -1,0 +1,25 @@
+import { MusterError } from '@muster/events';
+import { createSandbox, type Sandbox, selfTest, unconfinedSandbox } from '@muster/sandbox';
+import type { Environment } from './configuration.ts';
+
+export type ConfirmCommand = (script: string, problem: string) => Promise<boolean>;
+
+/** A sandbox that fails its self-test is never used: either a person agrees to each command, or none runs. */
+export function chooseSandbox(
+  env: Environment,
+  confirm: ConfirmCommand | undefined,
+): { sandbox: Sandbox; shellProblem: () => Promise<string | undefined> } {
+  const confined = createSandbox({ env });
+  const tested = selfTest(confined);
+  return {
+    shellProblem: async () => (confirm ? undefined : tested),
+    sandbox: {
+      async open(enclosure) {
+        const problem = await tested;
+        if (!problem) return confined.open(enclosure);
+        if (!confirm) throw new MusterError(problem);
+        return unconfinedSandbox((script) => confirm(script, problem)).open(enclosure);
+      },
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { type AgentFile, loadRegistry, readAgentFolder, type Registry } from '@muster/registry';
+import { BrokenSettings, parseSettings } from './settings/parse-settings.ts';
+import { resolveSettings, type Settings } from './settings/resolve-settings.ts';
+import {
+  type OperatorSettings,
+  operatorSettingsSchema,
+  repositorySettingsSchema,
+} from './settings/schema.ts';
+
+export const SETTINGS_PATHS = ['.github/muster.yml', '.github/muster.yaml'];
+
+const TOOLS = ['read', 'glob', 'grep', 'bash', 'edit', 'write', 'question', 'todo'];
+
+export type Environment = Record<string, string | undefined>;
+
+/** What the person who runs Muster has decided. */
+export interface Operator {
+  home: string;
+  env: Environment;
+  settings: OperatorSettings;
+}
+
+/** Reads the files at or under the given paths of a project, wherever it is kept. */
+export type FileReader = (paths: string[]) => Promise<AgentFile[]>;
+
+export interface Configuration {
+  settings: Settings;
+  /** While this is set no run may start. `settings` then holds the operator's, so that commands can be recognised. */
+  broken?: BrokenSettings;
+  registry: Registry;
+}
+
+export async function readOperator(env: Environment, home: string = homeOf(env)): Promise<Operator> {
+  const path = join(home, 'muster.yml');
+  const settings = existsSync(path)
+    ? parseSettings(operatorSettingsSchema, { path, content: await readFile(path) })
+    : {};
+  return { home, env, settings };
+}
+
+/** A project's settings, and its agents in every scope. */
+export async function readConfiguration(
+  operator: Operator,
+  read: FileReader,
+  organisationAgents: Promise<AgentFile[]> | AgentFile[] = [],
+): Promise<Configuration> {
+  const [[settingsFile], organisation, user, builtIn] = await Promise.all([
+    read(SETTINGS_PATHS),
+    organisationAgents,
+    readAgentFolder(join(operator.home, 'agents')),
+    readAgentFolder(builtInFolder()),
+  ]);
+  const { settings, broken } = settingsFrom(operator, settingsFile);
+  const folders = await Promise.all(settings.policy.agentDirs.map((folder) => read([folder])));
+  const registry = registryOf(
+    [
+      ...folders.map((files) => ({ scope: 'repository' as const, files })),
+      { scope: 'organisation', files: organisation },
+      { scope: 'user', files: user },
+      { scope: 'built-in', files: builtIn },
+    ],
+    settings,
+    operator.env,
+  );
+  return { settings, broken, registry };
+}
+
+export function registryOf(
+  scopes: Parameters<typeof loadRegistry>[0],
+  { defaultTools }: Settings,
+  env: Environment,
+): Registry {
+  return loadRegistry(scopes, { defaultTools, env, tools: TOOLS });
+}
+
+function settingsFrom(operator: Operator, file: AgentFile | undefined): Omit<Configuration, 'registry'> {
+  try {
+    return {
+      settings: resolveSettings(operator.settings, file ? parseSettings(repositorySettingsSchema, file) : {}),
+    };
+  } catch (error) {
+    if (!(error instanceof BrokenSettings)) throw error;
+    return { settings: resolveSettings(operator.settings, {}), broken: error };
+  }
+}
+
+function homeOf(env: Environment): string {
+  return resolve(env.MUSTER_HOME || join(homedir(), '.muster'));
+}
+
+/** The source and the bundle lie at different depths below the package's root. */
+function builtInFolder(from: string = import.meta.dirname): string {
+  const folder = join(from, 'agents');
+  return existsSync(folder) || dirname(from) === from ? folder : builtInFolder(dirname(from));
+}

@@ -1,0 +1,77 @@
+import { createLifecycle, type Host, type Lifecycle } from '@muster/lifecycle';
+import { createModels, type Models } from '@muster/models';
+import { type Log, openStore, type Store } from '@muster/store';
+import { openWorkspaces, type Workspaces } from '@muster/workspace';
+import type { Operator } from './configuration.ts';
+import { chooseSandbox, type ConfirmCommand } from './choose-sandbox.ts';
+
+const SECRET_NAME = /KEY|SECRET|TOKEN|PASSWORD|DATABASE_URL/i;
+/** A shorter value, such as a placeholder key, would match ordinary words. */
+const SHORTEST_SECRET = 16;
+
+export interface EngineOptions {
+  operator: Operator;
+  /** A server keeps its jobs in the store, and may share a database with others. */
+  server?: boolean;
+  /** Where there is no sandbox, commands run only if this agrees to each. */
+  confirmCommand?: ConfirmCommand;
+  log?: Log;
+}
+
+/** The parts that every host shares, wired from the operator's settings. */
+export interface Engine {
+  operator: Operator;
+  store: Store;
+  models: Models;
+  workspaces: Workspaces;
+  secrets: string[];
+  shellProblem(): Promise<string | undefined>;
+  lifecycle(host: Host): Lifecycle;
+}
+
+export async function openEngine({ operator, server, confirmCommand, log }: EngineOptions): Promise<Engine> {
+  const { home, env, settings } = operator;
+  const { sandbox, shellProblem } = chooseSandbox(env, confirmCommand);
+  // A project's own DATABASE_URL is often set in the shell where the CLI runs, so only a server heeds it.
+  const store = await openStore({ home, server, log, databaseUrl: server ? env.DATABASE_URL : undefined });
+  const models = modelsFor(operator);
+  const workspaces = openWorkspaces({
+    home,
+    env,
+    sandbox,
+    privateHosts: settings.private_hosts,
+    registries: settings.registries?.map(({ token_env, ...registry }) => ({
+      ...registry,
+      tokenEnv: token_env,
+    })),
+  });
+  const secrets = secretsOf(operator);
+  return {
+    operator,
+    store,
+    models,
+    workspaces,
+    secrets,
+    shellProblem,
+    lifecycle: (host) => createLifecycle({ store, models, host, secrets, shellProblem }),
+  };
+}
+
+function modelsFor({ env, settings }: Operator): Models {
+  const providers = Object.entries(settings.providers ?? {}).map(
+    ([name, { base_url, api_key_env }]) => [name, { baseUrl: base_url, apiKeyEnv: api_key_env }] as const,
+  );
+  const { tiers, prices, fallbacks } = settings;
+  return createModels({ env, tiers, prices, fallbacks, providers: Object.fromEntries(providers) });
+}
+
+function secretsOf({ env, settings }: Operator): string[] {
+  const named = [
+    ...Object.values(settings.providers ?? {}).map((provider) => provider.api_key_env),
+    ...(settings.registries ?? []).map((registry) => registry.token_env),
+  ];
+  return Object.entries(env).flatMap(([name, value = '']) => {
+    const isSecret = named.includes(name) || (SECRET_NAME.test(name) && !name.endsWith('_PATH'));
+    return isSecret && value.length >= SHORTEST_SECRET ? [value] : [];
+  });
+}

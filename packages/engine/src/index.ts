@@ -1,0 +1,16 @@
+export {
+  type Configuration,
+  type Environment,
+  readConfiguration,
+  readOperator,
+  registryOf,
+} from './configuration.ts';
+export { createMuster, type Muster, type MusterOptions } from './create-muster.ts';
+export { type Engine, openEngine } from './engine.ts';
+export { findAgent } from './find-agent.ts';
+export { artifactFolder } from './local/artifacts.ts';
+export { localOriginOf } from './local/local-host.ts';
+export type { RunOptions } from './local/local-run.ts';
+export { projectRoot, readerOf } from './local/project-files.ts';
+export { projectInstructions } from './project-instructions.ts';
+export type { Settings } from './settings/resolve-settings.ts';

@@ -1,0 +1,55 @@
+import { type Change, type Decision, messageOf, MusterError, type RunState } from '@muster/events';
+import type { Lifecycle } from '@muster/lifecycle';
+import type { LocalCheckout, Workspaces } from '@muster/workspace';
+import { localOriginOf } from './local-host.ts';
+
+/** Applies a run's change to the checkout that it came from, keeps it on a branch there, or discards it. */
+export async function decideLocally(
+  lifecycle: Lifecycle,
+  workspaces: Workspaces,
+  id: string,
+  decision: Decision,
+  by: string,
+): Promise<void> {
+  const { state } = await lifecycle.tree(id);
+  const { root } = localOriginOf(state.spec);
+  const change = state.result?.change;
+  if (!change)
+    throw new MusterError(
+      `Run ${id} ${state.result ? 'made no change' : 'has not finished'}, so there is nothing to ${decision}.`,
+    );
+
+  const wasInterrupted = state.decision?.kind === decision && !state.decision.outcome;
+  if (!wasInterrupted && !(await lifecycle.decide(id, decision, by))) {
+    const why = state.decision
+      ? `was already decided on: ${state.decision.kind}`
+      : `was taken over by run ${state.supersededBy}`;
+    throw new MusterError(`The change of run ${id} ${why}.`);
+  }
+
+  try {
+    await carryOut(await workspaces.local(root), state, change, decision);
+  } catch (error) {
+    await lifecycle.settleDecision(id, { type: 'decision_failed', problem: messageOf(error) });
+    throw error;
+  }
+  await lifecycle.settleDecision(id, { type: 'decision_carried_out' });
+}
+
+async function carryOut(
+  checkout: LocalCheckout,
+  { id, spec }: RunState,
+  change: Change,
+  decision: Decision,
+): Promise<void> {
+  if (decision === 'keep')
+    return checkout.keep(change, spec.branch, `Add the change of ${spec.agent.name}\n\nMuster-Run: ${id}`);
+  if (decision === 'discard' && !localOriginOf(spec).inPlace) return;
+
+  const { conflicts } = await (decision === 'apply' ? checkout.apply(change) : checkout.revert(change));
+  if (conflicts.length > 0) {
+    throw new MusterError(
+      `Your edits since the run conflict with it in ${conflicts.join(', ')}, so nothing was written. \`muster keep ${id}\` puts the change on a branch.`,
+    );
+  }
+}

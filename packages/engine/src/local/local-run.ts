@@ -1,0 +1,178 @@
+import { userInfo } from 'node:os';
+import {
+  type Answer,
+  MusterError,
+  openQuestion,
+  type Question,
+  type RunEvent,
+  type RunState,
+  type RunTree,
+  type ThinkingLevel,
+} from '@muster/events';
+import { type Lifecycle, runId } from '@muster/lifecycle';
+import type { LocalCheckout } from '@muster/workspace';
+import type { Configuration } from '../configuration.ts';
+import type { Engine } from '../engine.ts';
+import { findAgent } from '../find-agent.ts';
+import { writeArtifacts } from './artifacts.ts';
+import { follow } from './follow.ts';
+import { type LocalOrigin, localOriginOf, type LocalSession } from './local-host.ts';
+import { readInstructions } from './project-files.ts';
+
+export interface RunOptions {
+  agent: string;
+  task: string;
+  /** The cost ceiling in US dollars, with children and review. Default: the agent's, else the settings'. */
+  budgetUsd?: number;
+  timeMs?: number;
+  /** A tier, a model's id, or `provider/id`. */
+  model?: string;
+  thinking?: ThinkingLevel;
+  /** Default: the settings', which is true. */
+  review?: boolean;
+  /** A file to append to the agent's system prompt. */
+  instructionsFile?: string;
+  /** Edit the checkout itself rather than a copy, unless another run is doing so. */
+  inPlace?: boolean;
+  /** An earlier run: one that ended gets a follow-up, and one that was cut off goes on. */
+  resume?: string;
+  /** Stops the run, which still ends with a result. */
+  signal?: AbortSignal;
+  /** Hears the events of the run and of all that it starts. */
+  onEvent?(event: RunEvent): void;
+  /** Without this, every question and request for approval is answered no. */
+  onQuestion?(question: Question): Promise<Omit<Answer, 'by'>>;
+}
+
+export interface LocalProject {
+  engine: Engine;
+  lifecycle: Lifecycle;
+  configuration: Configuration;
+  root: string;
+  sessions: Map<string, LocalSession>;
+}
+
+export function userName(): string {
+  return process.env.USER ?? userInfo().username;
+}
+
+export async function runLocally(project: LocalProject, options: RunOptions): Promise<RunTree> {
+  const { engine, lifecycle, configuration, sessions } = project;
+  const checkout = await engine.workspaces.local(project.root);
+  const previous = options.resume
+    ? await resumable(project, checkout, options.resume, options.agent)
+    : undefined;
+  const cutOff = previous && !previous.result ? previous : undefined;
+
+  const id = cutOff?.id ?? runId();
+  const inPlace = cutOff ? localOriginOf(cutOff.spec).inPlace : options.inPlace;
+  const lease = inPlace ? await checkout.lease() : undefined;
+  sessions.set(id, {
+    checkout,
+    lease,
+    registry: configuration.registry,
+    canAsk: options.onQuestion !== undefined,
+  });
+  try {
+    if (cutOff) await goOn(project, cutOff, options);
+    else
+      await start(project, options, {
+        id,
+        checkout,
+        previous,
+        origin: { root: checkout.root, inPlace: lease !== undefined },
+      });
+    await attend(project, id, options);
+  } finally {
+    sessions.delete(id);
+    await lease?.release();
+  }
+
+  const tree = await lifecycle.tree(id);
+  await writeArtifacts(engine.operator.home, engine.store, tree);
+  return tree;
+}
+
+async function start(
+  { engine, lifecycle, configuration }: LocalProject,
+  options: RunOptions,
+  {
+    id,
+    checkout,
+    previous,
+    origin,
+  }: { id: string; checkout: LocalCheckout; previous?: RunState; origin: LocalOrigin },
+): Promise<void> {
+  const { task, budgetUsd, timeMs, model, thinking, instructionsFile } = options;
+  const { policy } = configuration.settings;
+  const instructions =
+    instructionsFile && (await readInstructions(engine.operator, checkout.root, instructionsFile));
+  await lifecycle.start(
+    {
+      id,
+      agent: findAgent(configuration, options.agent),
+      task,
+      instructions: instructions ?? previous?.spec.instructions,
+      requestedBy: userName(),
+      thread: previous?.spec.thread ?? id,
+      source: { repository: checkout.key, commit: checkout.commit },
+      policy: { ...policy, review: options.review ?? policy.review },
+      options: {
+        budget: budgetUsd === undefined ? undefined : Math.round(budgetUsd * 1e6),
+        timeMs,
+        model,
+        thinking,
+      },
+      origin,
+    },
+    previous?.id,
+  );
+}
+
+async function goOn(
+  { lifecycle }: LocalProject,
+  { id, spec }: RunState,
+  { task }: RunOptions,
+): Promise<void> {
+  await lifecycle.steer(id, { requestId: runId(), by: userName(), text: task });
+  await lifecycle.wake(spec);
+}
+
+/** Passes on events, questions and a stop until the run ends. */
+async function attend({ engine, lifecycle }: LocalProject, id: string, options: RunOptions): Promise<void> {
+  const stop = (): void => void lifecycle.stop(id, userName());
+  options.signal?.addEventListener('abort', stop);
+  if (options.signal?.aborted) stop();
+  try {
+    for await (const event of follow(engine.store, id)) {
+      options.onEvent?.(event);
+      const state = event.type === 'question_asked' ? await lifecycle.find(event.runId) : undefined;
+      const question = state && openQuestion(state);
+      if (!question) continue;
+      const answer = (await options.onQuestion?.(question)) ?? { approved: false };
+      await lifecycle.answer(event.runId, question.callId, { ...answer, by: userName() });
+    }
+  } catch (error) {
+    stop();
+    throw error;
+  } finally {
+    options.signal?.removeEventListener('abort', stop);
+  }
+}
+
+/** The latest run of the conversation that `id` belongs to. */
+async function resumable(
+  project: LocalProject,
+  checkout: LocalCheckout,
+  id: string,
+  agent: string,
+): Promise<RunState> {
+  const { state } = await project.lifecycle.tree(id);
+  const { root } = localOriginOf(state.spec);
+  if (root !== checkout.root) throw new MusterError(`Run ${id} was in ${root}. Resume it from there.`);
+  if (state.spec.role !== 'agent' || state.spec.agent.name !== findAgent(project.configuration, agent).name) {
+    throw new MusterError(`Run ${id} belongs to ${state.spec.agent.name}, not ${agent}.`);
+  }
+  const next = state.supersededBy && (await project.lifecycle.find(state.supersededBy));
+  return next ? resumable(project, checkout, next.id, agent) : state;
+}

@@ -1,0 +1,71 @@
+import type { Policy } from '@muster/events';
+import type { Limits, OperatorSettings, RepositorySettings } from './schema.ts';
+
+const DOLLAR = 1_000_000;
+const MINUTE = 60_000;
+
+const DEFAULTS: Limits = {
+  max_cost: 2 * DOLLAR,
+  team_cost: 5 * DOLLAR,
+  daily_cost: 25 * DOLLAR,
+  timeout: 30 * MINUTE,
+  command_timeout: 10 * MINUTE,
+  max_steps: 100,
+  parallel: 3,
+};
+
+const MAXIMUMS: Limits = {
+  max_cost: 10 * DOLLAR,
+  team_cost: 25 * DOLLAR,
+  daily_cost: 100 * DOLLAR,
+  timeout: 120 * MINUTE,
+  command_timeout: 60 * MINUTE,
+  max_steps: 500,
+  parallel: 8,
+};
+
+/** What holds for one repository, once its file is laid over the operator's. */
+export interface Settings {
+  policy: Policy;
+  requiredRole: NonNullable<RepositorySettings['required_role']>;
+  defaultTools: NonNullable<RepositorySettings['default_tools']>;
+}
+
+export function resolveSettings(operator: OperatorSettings, repository: RepositorySettings): Settings {
+  const chosen = { ...operator, ...repository };
+  const maximum = (name: keyof Limits): number =>
+    operator.maximums?.[name] ?? Math.max(MAXIMUMS[name], operator[name] ?? 0);
+  const limit = (name: keyof Limits): number => Math.min(chosen[name] ?? DEFAULTS[name], maximum(name));
+  const rules = [operator.permissions, repository.permissions].filter((layer) => layer !== undefined);
+
+  return {
+    requiredRole: chosen.required_role ?? 'write',
+    defaultTools: chosen.default_tools ?? 'core',
+    policy: {
+      cost: limit('max_cost'),
+      maxCost: maximum('max_cost'),
+      teamCost: limit('team_cost'),
+      repositoryDayCost: limit('daily_cost'),
+      installationMonthCost: operator.monthly_cost ?? 200 * DOLLAR,
+      timeMs: limit('timeout'),
+      maxTimeMs: maximum('timeout'),
+      commandTimeMs: limit('command_timeout'),
+      maxSteps: limit('max_steps'),
+      parallel: limit('parallel'),
+      review: chosen.review ?? true,
+      reviewModel: chosen.review_model,
+      model: chosen.model,
+      thinking: chosen.thinking_level,
+      // Only the first layer can lift a default `ask`, and it is the nearest file's.
+      rules: rules.length > 0 ? rules.toReversed() : [[]],
+      agentDirs: chosen.agent_dirs ?? ['.github/agents', '.claude/agents'],
+      project: {
+        setup: chosen.setup,
+        build: chosen.build ?? [],
+        verify: chosen.verify ?? [],
+        env: { ...operator.env, ...repository.env },
+        services: chosen.services ?? [],
+      },
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import { priceSchema } from '@muster/budget';
+import { permissionsSchema } from '@muster/registry';
+import { z } from 'zod';
+import { count, dollars, duration, flag, plainValue, strings, thinkingLevel } from './values.ts';
+
+const limits = {
+  max_cost: dollars.describe('The cost ceiling of a run, with its children and review.'),
+  team_cost: dollars.describe('The cost ceiling of a team.'),
+  daily_cost: dollars.describe('The ceiling for a repository in a UTC day.'),
+  timeout: duration.describe('The time ceiling of a run.'),
+  command_timeout: duration.describe('The time ceiling of one command.'),
+  max_steps: count.pipe(z.int().min(1)).describe('The most steps that a run can be extended to.'),
+  parallel: count.pipe(z.int().min(1).max(8)).describe('How many children of one run or team work at once.'),
+};
+
+export type Limits = { [Name in keyof typeof limits]: number };
+
+const service = z.union(
+  [
+    z.string().transform((name) => ({ name })),
+    z.strictObject({ name: z.string(), command: z.string().optional(), port: count.optional() }),
+  ],
+  'expected a name such as postgres, or a map with name, command and port',
+);
+
+/** `.github/muster.yml`. */
+export const repositorySettingsSchema = z
+  .strictObject({
+    ...limits,
+    model: z.string().describe('The model or tier for agents that name none.'),
+    thinking_level: thinkingLevel.describe('The thinking level for agents that name none.'),
+    review: flag.describe('Whether a stronger model reviews each result.'),
+    review_model: z.string().describe('The reviewer’s model.'),
+    required_role: z.enum(['write', 'maintain', 'admin']).describe('The least role that may command Muster.'),
+    permissions: permissionsSchema.describe('Allow, ask and deny rules for every agent.'),
+    default_tools: z.enum(['core', 'read-only']).describe('What an agent that lists no tools gets.'),
+    agent_dirs: strings.describe('The folders that hold agent files, nearest first.'),
+    setup: z
+      .union(
+        [strings, z.literal(false).transform((): string[] => [])],
+        'expected a command, a list of them, or false',
+      )
+      .describe('Commands that install dependencies, in place of those chosen from the lockfile.'),
+    build: strings.describe('Commands that run on every checkout, after set-up.'),
+    verify: strings.describe('Commands that prove a change when CI names none.'),
+    env: z
+      .record(z.string().regex(/^[A-Za-z_]\w*$/), plainValue)
+      .describe('Plain variables for every command.'),
+    services: z.array(service).describe('Servers to start on the sandbox’s own loopback.'),
+  })
+  .partial();
+
+export type RepositorySettings = z.output<typeof repositorySettingsSchema>;
+
+/** `$MUSTER_HOME/muster.yml`: defaults for every repository, and what only the operator decides. */
+export const operatorSettingsSchema = z
+  .strictObject({
+    ...repositorySettingsSchema.shape,
+    maximums: z
+      .strictObject(limits)
+      .partial()
+      .describe('The most that a repository, agent or comment can choose.'),
+    monthly_cost: dollars.describe('The ceiling for an installation in a UTC month.'),
+    runs_at_once: count.pipe(z.int().min(1)).describe('How many runs one worker carries at once.'),
+    tiers: z
+      .partialRecord(z.enum(['fast', 'default', 'reasoning']), z.string())
+      .describe('The model of each tier.'),
+    prices: z.record(z.string(), priceSchema).describe('Dollars a million tokens, by provider/id.'),
+    fallbacks: z.record(z.string(), z.string()).describe('The model to use when another’s provider is down.'),
+    providers: z
+      .record(z.string(), z.strictObject({ base_url: z.url(), api_key_env: z.string().optional() }))
+      .describe('OpenAI-compatible servers, by the name that model ids start with.'),
+    private_hosts: strings.describe('Private addresses that set-up may reach.'),
+    registries: z
+      .array(z.strictObject({ url: z.url(), token_env: z.string(), repositories: strings }))
+      .describe('Private package registries, and the repositories that may use their credentials.'),
+  })
+  .partial();
+
+export type OperatorSettings = z.output<typeof operatorSettingsSchema>;

@@ -1,0 +1,44 @@
+import { thinkingLevelSchema } from '@muster/events';
+import { parseDollars, parseDuration } from '@muster/registry';
+import { z } from 'zod';
+
+function parsed(
+  parse: (text: string) => number | undefined,
+  expected: string,
+): z.ZodType<number, string | number> {
+  return z.union([z.string(), z.number()], `expected ${expected}`).transform((value, context) => {
+    const result = parse(String(value));
+    if (result !== undefined && result > 0) return result;
+    context.addIssue({ code: 'custom', message: `expected ${expected}, not ${JSON.stringify(value)}` });
+    return z.NEVER;
+  });
+}
+
+export const dollars = parsed(parseDollars, 'an amount in US dollars, such as 0.50');
+
+export const duration = parsed(
+  (text) => (/^[\d.]+$/.test(text) ? undefined : parseDuration(text)),
+  'a time with its unit, such as 90s or 10m',
+);
+
+export const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
+
+export const count = z.union(
+  [z.int(), z.string().regex(/^\d+$/).transform(Number)],
+  'expected a whole number',
+);
+
+export const thinkingLevel = z.union(
+  [thinkingLevelSchema, z.literal(false).transform(() => 'off' as const)],
+  `expected one of ${thinkingLevelSchema.options.join(', ')}`,
+);
+
+/** One item needs no list around it. */
+export const strings = z.union(
+  [z.array(z.string()), z.string().transform((item) => [item])],
+  'expected text, or a list of texts',
+);
+
+export const plainValue = z
+  .union([z.string(), z.number(), z.boolean()], 'expected a plain value')
+  .transform(String);
