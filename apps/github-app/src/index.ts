@@ -1,0 +1,1 @@
+export { type RunningApp, serve } from './serve.ts';

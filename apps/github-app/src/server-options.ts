@@ -1,0 +1,66 @@
+import type { Environment } from '@muster/engine';
+import { messageOf, MusterError } from '@muster/events';
+import { getPrivateKey } from '@probot/get-private-key';
+import { z } from 'zod';
+
+const required = (what: string): z.ZodString => z.string(`is not set. It is ${what}.`);
+
+/** Probot's usual variables. */
+const environmentSchema = z.object({
+  APP_ID: required('the number on the GitHub App’s settings page')
+    .regex(/^\d+$/, 'must be a number.')
+    .transform(Number),
+  // Probot would otherwise accept webhooks that anyone can sign.
+  WEBHOOK_SECRET: required('the secret that GitHub signs the App’s webhooks with').refine(
+    (secret) => secret !== 'development',
+    'is “development”, which everyone knows. Choose a long random one.',
+  ),
+  PORT: z
+    .string()
+    .regex(/^\d{1,5}$/, 'must be a port number.')
+    .transform(Number)
+    .default(3000),
+  HOST: z.string().default('localhost'),
+  WEBHOOK_PATH: z.string().default('/api/github/webhooks'),
+  WEBHOOK_PROXY_URL: z.url('must be a URL.').optional(),
+  GHE_HOST: z.string().optional(),
+  GHE_PROTOCOL: z.enum(['https', 'http']).default('https'),
+  GITHUB_API_URL: z.url('must be a URL.').optional(),
+  LOG_LEVEL: z.enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal']).default('info'),
+});
+
+export interface ServerOptions extends z.output<typeof environmentSchema> {
+  privateKey: string;
+  baseUrl: string;
+}
+
+export function serverOptions(env: Environment): ServerOptions {
+  const parsed = environmentSchema.safeParse(
+    Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim())),
+  );
+  if (!parsed.success) {
+    const faults = parsed.error.issues.map(({ path, message }) => `${path.join('')} ${message}`);
+    throw new MusterError(
+      [...faults, 'Set these in the environment or in .env; docs/setup.md has the steps.'].join('\n'),
+    );
+  }
+  const { GITHUB_API_URL, GHE_HOST, GHE_PROTOCOL } = parsed.data;
+  const enterpriseUrl = GHE_HOST && `${GHE_PROTOCOL}://${GHE_HOST}/api/v3`;
+  return {
+    ...parsed.data,
+    privateKey: privateKeyFrom(env),
+    baseUrl: enterpriseUrl ?? GITHUB_API_URL ?? 'https://api.github.com',
+  };
+}
+
+function privateKeyFrom(env: Environment): string {
+  try {
+    const key = getPrivateKey({ env });
+    if (key) return key;
+  } catch (error) {
+    throw new MusterError(`The App’s private key cannot be read. ${messageOf(error)}`);
+  }
+  throw new MusterError(
+    'Set PRIVATE_KEY to the GitHub App’s private key, or PRIVATE_KEY_PATH to its .pem file.',
+  );
+}

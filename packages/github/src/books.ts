@@ -1,0 +1,56 @@
+import { proofSchema } from '@muster/events';
+import type { Records, Store } from '@muster/store';
+import { z } from 'zod';
+import { signalSchema } from './inbox/signal.ts';
+import { repoSchema, threadSchema } from './origin.ts';
+
+const commentSchema = z.object({
+  posted: z.object({ id: z.number(), nodeId: z.string(), url: z.string() }).optional(),
+  /** A create was sent, and its reply may have been lost. */
+  attempted: z.boolean().optional(),
+  /** Of the body that was last written. */
+  hash: z.string().optional(),
+  writtenAt: z.number().optional(),
+  /** How often someone else has changed it. Each time, our body is written again. */
+  tamperings: z.number().optional(),
+});
+
+/** Which run one of our comments shows, and which of its questions. */
+const cardSchema = z.object({ key: z.string(), runId: z.string(), callId: z.string().optional() });
+export type Card = z.infer<typeof cardSchema>;
+
+const publicationSchema = z.object({
+  /** The commit that holds the change on the run's branch, or why there is none. */
+  branch: z.object({ commit: z.string().optional(), problem: z.string().optional() }).optional(),
+  receipt: z
+    .object({ id: z.number().optional(), url: z.string().optional(), hash: z.string().optional() })
+    .optional(),
+  /** The commit that Apply made, saved before any branch is moved to it. */
+  applying: z.object({ commit: z.string(), proof: proofSchema.optional() }).optional(),
+});
+export type Publication = z.infer<typeof publicationSchema>;
+
+const schemas = {
+  /** By conversation, then delivery id. A handled one stays, without its signal, so that a repeat is known. */
+  deliveries: z.object({ receivedAt: z.number(), signal: signalSchema.optional() }),
+  /** The latest name of each repository, by id. */
+  repositories: repoSchema,
+  comments: commentSchema,
+  cards: cardSchema,
+  /** Cards whose reactions are polled, by installation and then comment key. */
+  watched: z.object({ card: cardSchema, thread: threadSchema, nodeId: z.string(), since: z.number() }),
+  replies: z.object({ thread: threadSchema, body: z.string(), isRefusal: z.boolean() }),
+  publications: publicationSchema,
+  /** The commits that we put on each run branch. Any other tip is someone's work. */
+  branches: z.array(z.string()),
+  /** When each installation's recent writes were made. */
+  allowances: z.object({ writes: z.array(z.number()), pausedUntil: z.number() }),
+};
+
+/** What the GitHub side keeps beside the runs themselves. */
+export type Books = { [Name in keyof typeof schemas]: Records<z.infer<(typeof schemas)[Name]>> };
+
+export function openBooks(store: Store): Books {
+  const books = Object.entries(schemas).map(([name, schema]) => [name, store.records<unknown>(name, schema)]);
+  return Object.fromEntries(books) as Books;
+}

@@ -1,0 +1,87 @@
+import { clip, plural, untrusted } from '@muster/events';
+import type { Client } from '../client.ts';
+import { address, type Origin } from '../origin.ts';
+import { roleOf } from '../roles.ts';
+import { visibleText } from '../text/index.ts';
+
+const LONGEST_BODY = 8000;
+const LONGEST_COMMENT = 3000;
+const ROOM_FOR_COMMENTS = 12_000;
+/** Anyone past this many is taken as untrusted without asking GitHub. */
+const MOST_LOOK_UPS = 8;
+
+interface Said {
+  author: string;
+  body: string;
+}
+
+/** The opening post and the latest comments as they stood when the run was asked for, or only those `since`. */
+export async function describeConversation(
+  client: Client,
+  origin: Origin,
+  since?: string,
+): Promise<string | undefined> {
+  const { thread, topic, message, pull } = origin;
+  const comments = await commentsIn(client, origin, since);
+  let used = 0;
+  const shown = comments
+    .toReversed()
+    .filter(({ body }) => (used += body.length + 50) <= ROOM_FOR_COMMENTS)
+    .toReversed();
+
+  const opening = since
+    ? []
+    : [
+        {
+          author: topic.author,
+          body: clip(`${topic.title}\n\n${message.place === 'body' ? '' : topic.body}`, LONGEST_BODY),
+        },
+      ];
+  const writers = await writersAmong(client, origin, [...opening, ...shown.toReversed()]);
+  const quote = ({ author, body }: Said): string => {
+    const text = visibleText(body).trim();
+    return `${author} wrote:\n${writers.has(author) ? text : untrusted(text)}`;
+  };
+
+  if (since) return shown.length > 0 ? ['## New in the thread', ...shown.map(quote)].join('\n\n') : undefined;
+  const left = comments.length - shown.length;
+  return [
+    pull ? `## Pull request #${thread.number}, into ${pull.baseBranch}` : `## Issue #${thread.number}`,
+    ...opening.map(quote),
+    ...(left > 0 ? [`[${plural(left, 'earlier comment')} left out]`] : []),
+    ...shown.map(quote),
+  ].join('\n\n');
+}
+
+async function commentsIn(
+  client: Client,
+  { thread, message }: Origin,
+  since: string | undefined,
+): Promise<Said[]> {
+  const { repo, number, inlineRoot } = thread;
+  const page = { ...address(repo), per_page: 100, since };
+  const comments = inlineRoot
+    ? (await client.paginate(client.rest.pulls.listReviewComments, { ...page, pull_number: number })).filter(
+        ({ id, in_reply_to_id }) => inlineRoot === (in_reply_to_id ?? id),
+      )
+    : await client.paginate(client.rest.issues.listComments, { ...page, issue_number: number });
+
+  // A comment written or edited after the request is not what the maintainer saw.
+  return comments
+    .filter(
+      ({ id, updated_at }) => id !== message.id && Date.parse(updated_at) <= Date.parse(message.writtenAt),
+    )
+    .filter(({ user }) => !since || user?.type !== 'Bot')
+    .map(({ user, body = '' }) => ({
+      author: user?.login ?? 'ghost',
+      // What a bot folds away is mostly logs and tables.
+      body: clip(user?.type === 'Bot' ? (body.split('<details', 1)[0] ?? '') : body, LONGEST_COMMENT),
+    }));
+}
+
+async function writersAmong(client: Client, { thread }: Origin, said: Said[]): Promise<Set<string>> {
+  const people = [...new Set(said.map(({ author }) => author))].filter((login) => !login.endsWith('[bot]'));
+  const asked = people.slice(0, MOST_LOOK_UPS);
+  const roles = await Promise.all(asked.map((login) => roleOf(client, thread.repo, login)));
+  return new Set(asked.filter((_, index) => roles[index] !== 'none'));
+}

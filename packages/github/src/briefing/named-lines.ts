@@ -1,0 +1,55 @@
+import { shortSha, untrusted } from '@muster/events';
+import type { Repository } from '@muster/workspace';
+
+const MOST_PLACES = 3;
+const LINES_AROUND = 8;
+const LARGEST_FILE = 1024 * 1024;
+const LONGEST_LINE = 200;
+/** `path:12`, `path(12,` and Python's `"path", line 12`. */
+const PLACE = /(?<![\w./\\-])([\w./\\-]{1,300}\.\w{1,10})(?::|\(|", line )(\d+)/g;
+
+/** The source around the first few places that the failures name. */
+export async function describeNamedLines(
+  repository: Repository,
+  commit: string,
+  failures: string,
+): Promise<string | undefined> {
+  const named = [...failures.matchAll(PLACE)].filter(
+    ([, path = '']) => !/node_modules|site-packages/.test(path),
+  );
+  if (named.length === 0) return undefined;
+
+  const files = new Set(await repository.listFiles(commit));
+  const places = new Map<string, number>();
+  for (const [, spelled = '', line] of named) {
+    const path = inRepository(spelled, files);
+    if (path && !places.has(path) && places.size < MOST_PLACES) places.set(path, Number(line));
+  }
+  if (places.size === 0) return undefined;
+
+  const excerpts = (await repository.readFiles(commit, [...places.keys()], LARGEST_FILE)).flatMap(
+    ({ path, content }) =>
+      content && !content.includes(0)
+        ? [`${path}\n${excerpt(content.toString(), places.get(path) ?? 1)}`]
+        : [],
+  );
+  return excerpts.length > 0
+    ? `## Lines that CI names, at ${shortSha(commit)}\n\n${untrusted(excerpts.join('\n\n'))}`
+    : undefined;
+}
+
+/** A log's paths start wherever its runner kept the checkout. */
+function inRepository(spelled: string, files: Set<string>): string | undefined {
+  const parts = spelled.split(/[/\\]/);
+  return parts.map((_, from) => parts.slice(from).join('/')).find((path) => files.has(path));
+}
+
+function excerpt(text: string, line: number): string {
+  const first = Math.max(1, line - LINES_AROUND);
+  return text
+    .trimEnd()
+    .split(/\r?\n/)
+    .slice(first - 1, line + LINES_AROUND)
+    .map((source, index) => `${first + index} ${source.slice(0, LONGEST_LINE)}`)
+    .join('\n');
+}

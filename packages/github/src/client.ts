@@ -1,0 +1,61 @@
+import type { Octokit } from '@octokit/rest';
+import { z } from 'zod';
+
+export type Client = Pick<Octokit, 'rest' | 'paginate' | 'graphql' | 'request'>;
+
+/** A way to call GitHub about a repository: as an App's installation, or as a person. */
+export interface Access {
+  client(installation: number): Promise<Client>;
+  /** For git. */
+  token(installation: number): Promise<string | undefined>;
+}
+
+const failureSchema = z.object({
+  status: z.number(),
+  message: z.string(),
+  response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
+});
+
+export function statusOf(error: unknown): number | undefined {
+  return failureSchema.safeParse(error).data?.status;
+}
+
+/** How long GitHub asks us to wait, if this is a rate limit. */
+export function rateLimitWaitMs(error: unknown): number | undefined {
+  const { status, message = '', response } = failureSchema.safeParse(error).data ?? {};
+  if (status !== 403 && status !== 429) return undefined;
+  const headers = response?.headers ?? {};
+  if (headers['retry-after']) return Number(headers['retry-after']) * 1000;
+  if (headers['x-ratelimit-remaining'] === '0') {
+    return Math.max(Number(headers['x-ratelimit-reset']) * 1000 - Date.now(), 1000);
+  }
+  // A secondary limit may come with neither header, and then only its words tell it from a refusal.
+  return status === 429 || /rate limit/i.test(message) ? 60_000 : undefined;
+}
+
+/** GitHub said no, and would say so again. */
+export function isRefusal(error: unknown): error is Error {
+  return (
+    [400, 403, 404, 409, 410, 422].includes(statusOf(error) ?? 0) && rateLimitWaitMs(error) === undefined
+  );
+}
+
+/** Only a plain "not found" counts as absence. */
+export async function unlessMissing<Result>(call: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (statusOf(error) === 404) return undefined;
+    throw error;
+  }
+}
+
+/** For what a briefing can do without when the App may not see it. */
+export async function unlessRefused<Result>(call: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,78 @@
+import { type Answer, MusterError, openQuestion, type Question, type RunState, runsOf } from '@muster/events';
+import type { Bot } from '../bot.ts';
+import type { SignalOf } from '../inbox/signal.ts';
+import { threadKey } from '../origin.ts';
+import { mayCommand } from './may-command.ts';
+import { isInConversation, type Request, runsNamed } from './request.ts';
+
+const YES = /^(?:yes|y|ok|okay|sure|approved?|allow|go ahead|👍|:\+1:)[\s.!]*$/iu;
+const NO = /^(?:no|n|nope|deny|denied|don['’]t|👎|:-1:)(?![\w-])/iu;
+
+interface Open {
+  runId: string;
+  question: Question;
+}
+
+export async function answerByCommand(
+  { bot, thread, sender }: Request,
+  { kind, target }: { kind: 'approve' | 'deny'; target?: string },
+): Promise<void> {
+  const runs = (await runsNamed(bot, thread, undefined)).filter(({ result }) => !result);
+  const open = (await Promise.all(runs.map((state) => questionsOf(bot, state, target)))).flat();
+  const [only] = open;
+  if (!only) throw new MusterError('No run here is waiting for an answer.');
+  if (open.length > 1) {
+    const choices = open.map(({ runId }) => `\`/muster ${kind} ${runId}\``);
+    throw new MusterError(`More than one run is waiting. Say which: ${choices.join(', ')}.`);
+  }
+  await bot.lifecycle.answer(only.runId, only.question.callId, { by: sender, approved: kind === 'approve' });
+}
+
+/** A message to an agent that is waiting is its answer. Anything but a plain yes refuses an approval. */
+export async function answerInWords(bot: Bot, state: RunState, by: string, text: string): Promise<boolean> {
+  const [open] = await questionsOf(bot, state);
+  return (
+    open !== undefined &&
+    bot.lifecycle.answer(open.runId, open.question.callId, answerFrom(open.question, by, text))
+  );
+}
+
+/** A comment with no command answers the one open question, if it is from the person who was asked or is a plain yes or no. */
+export async function answerByReply(
+  bot: Bot,
+  { thread, sender, body, before }: SignalOf<'message'>,
+): Promise<void> {
+  if (before !== undefined) return;
+  const rows = await bot.engine.store.runs.list({
+    thread: threadKey(thread),
+    parent: null,
+    statuses: ['waiting'],
+  });
+  const waiting = (await Promise.all(rows.map(({ id }) => bot.lifecycle.find(id))))
+    .filter((state) => state !== undefined)
+    .filter((state) => isInConversation(state, thread));
+  const open = (await Promise.all(waiting.map((state) => questionsOf(bot, state)))).flat();
+  const [only] = open;
+  if (!only || open.length > 1) return;
+
+  const text = body.replaceAll(/^>.*$/gm, '').trim();
+  const isMeant =
+    only.question.kind === 'approval'
+      ? YES.test(text) || NO.test(text)
+      : waiting.some(({ spec }) => spec.requestedBy === sender);
+  if (isMeant && (await mayCommand(bot, thread.repo, sender)).allowed) {
+    await bot.lifecycle.answer(only.runId, only.question.callId, answerFrom(only.question, sender, text));
+  }
+}
+
+function answerFrom({ kind }: Question, by: string, text: string): Answer {
+  return { by, approved: kind === 'question' || YES.test(text.trim()), text };
+}
+
+async function questionsOf(bot: Bot, root: RunState, target?: string): Promise<Open[]> {
+  return runsOf(await bot.lifecycle.tree(root.id)).flatMap((state) => {
+    const question = openQuestion(state);
+    const isNamed = !target || [root.id, state.id, state.spec.agent.name].includes(target);
+    return question && isNamed ? [{ runId: state.id, question }] : [];
+  });
+}

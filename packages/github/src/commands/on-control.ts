@@ -1,0 +1,107 @@
+import { decisionSchema, openQuestion, type RunState } from '@muster/events';
+import type { Card } from '../books.ts';
+import type { Bot } from '../bot.ts';
+import type { SignalOf } from '../inbox/signal.ts';
+import { job } from '../jobs.ts';
+import { originOf, type Thread } from '../origin.ts';
+import { cardKey } from '../publish/comment.ts';
+import { refuse } from '../publish/reply.ts';
+import { newlyTicked } from '../views/boxes.ts';
+import { mayCommand, mayReact } from './may-command.ts';
+
+export interface Reaction {
+  login: string;
+  isYes: boolean;
+}
+
+export interface PolledCard {
+  card: Card;
+  thread: Thread;
+  reactions: Reaction[];
+  isExpired: boolean;
+}
+
+/** The comment is found by its id in our store, never by what it says, and is then written again from the log. */
+export async function onCardEdit(
+  bot: Bot,
+  { thread, commentId, sender, before, after = '' }: SignalOf<'card-edit'>,
+): Promise<void> {
+  const card = await bot.books.cards.get(cardKey(thread, commentId));
+  const state = card && (await bot.lifecycle.find(card.runId));
+  if (!card || !state) return;
+
+  const [action, ...others] = newlyTicked(before, after);
+  if (action && others.length === 0) await act(bot, { thread, state, callId: card.callId, action, sender });
+  // A comment that is deleted once its run is over was meant to go.
+  if (after === '' && state.result) return;
+  await bot.books.comments.update(card.key, (known) => ({
+    ...known,
+    tamperings: (known?.tamperings ?? 0) + 1,
+  }));
+  await bot.engine.store.queue.send([job('publish', state.spec.ancestors.at(-1)?.id ?? state.id)]);
+}
+
+export async function onButton(bot: Bot, { repo, runId, action, sender }: SignalOf<'button'>): Promise<void> {
+  const state = await bot.lifecycle.find(runId);
+  const thread = state && originOf(state.spec).thread;
+  if (state && thread?.repo.id === repo.id)
+    await act(bot, { thread: { ...thread, repo }, state, action, sender });
+}
+
+/** True once the card needs no more polling. */
+export async function onReactions(
+  bot: Bot,
+  { card, thread, reactions, isExpired }: PolledCard,
+): Promise<boolean> {
+  const state = await bot.lifecycle.find(card.runId);
+  const question = state && openQuestion(state);
+  if (!question || question.callId !== card.callId) return true;
+  if (isExpired) {
+    await bot.lifecycle.answer(card.runId, question.callId, {
+      by: 'Muster',
+      approved: false,
+      text: 'Nobody answered in 7 days.',
+    });
+    return true;
+  }
+
+  // When people disagree, the no is heard first.
+  for (const { login, isYes } of reactions.toSorted(
+    (first, second) => Number(first.isYes) - Number(second.isYes),
+  )) {
+    if (await mayReact(bot, thread.repo, login)) {
+      await bot.lifecycle.answer(card.runId, question.callId, {
+        by: login,
+        approved: isYes,
+        text: isYes ? 'Yes.' : 'No.',
+      });
+      return true;
+    }
+  }
+  return false;
+}
+
+interface Control {
+  thread: Thread;
+  state: RunState;
+  callId?: string;
+  action: string;
+  sender: string;
+}
+
+async function act(bot: Bot, { thread, state, callId, action, sender }: Control): Promise<void> {
+  const { allowed, requiredRole } = await mayCommand(bot, thread.repo, sender);
+  if (!allowed) return refuse(bot, thread, sender, requiredRole);
+
+  if (callId === undefined) {
+    const { data: decision } = decisionSchema.safeParse(action);
+    if (decision) await bot.lifecycle.decide(state.id, decision, sender);
+    return;
+  }
+  const text = openQuestion(state)?.options?.find((_, index) => action === `option-${index}`);
+  await bot.lifecycle.answer(state.id, callId, {
+    by: sender,
+    approved: action === 'approve' || text !== undefined,
+    text,
+  });
+}

@@ -1,0 +1,123 @@
+import { readConfiguration } from '@muster/engine';
+import { messageOf, MusterError } from '@muster/events';
+import type { Bot } from '../bot.ts';
+import type { Client } from '../client.ts';
+import type { SignalOf } from '../inbox/signal.ts';
+import { address, threadKey } from '../origin.ts';
+import { acknowledge, refuse, reply } from '../publish/reply.ts';
+import { configurationOf, type PinnedConfiguration } from '../repository-configuration.ts';
+import { meets, roleOf } from '../roles.ts';
+import { problemReply } from '../views/replies.ts';
+import { answerByReply } from './answer.ts';
+import { type Command, type CommentContext, parseComment } from './grammar/index.ts';
+import { handle } from './handlers.ts';
+import type { Request } from './request.ts';
+import { stopRuns } from './stop.ts';
+
+/** Before this many attempts, unreachable settings are taken for a passing fault. */
+const ATTEMPTS_BEFORE_SAYING = 3;
+const COULD_BE_A_COMMAND = /(?<!\w)[@/]\w/;
+
+/** Admits a message: finds its commands, checks that its author may give them, and hands each to its handler. */
+export async function onMessage(bot: Bot, signal: SignalOf<'message'>, attempt: number): Promise<void> {
+  const { thread, sender, message } = signal;
+  if (!COULD_BE_A_COMMAND.test(signal.body.replaceAll('_', ' '))) return answerByReply(bot, signal);
+
+  const client = await bot.app.client(thread.repo.installation);
+  const keyOf = (what: string): string => `${threadKey(thread)}/${message.place}/${message.id}/${what}`;
+  const checkedRole = roleOf(client, thread.repo, sender);
+  const [role, people, configuration] = await Promise.all([
+    checkedRole,
+    peopleIn(client, signal),
+    configurationOf(bot.engine, bot.app, thread.repo).catch((error: unknown) => new Unreachable(error)),
+    // A stop needs no settings, so it does not wait for them.
+    checkedRole.then((found) => (found === 'none' ? undefined : stopAtOnce(bot, signal, keyOf))),
+  ]);
+
+  if (configuration instanceof Unreachable) {
+    const isForUs =
+      newCommands(signal, { agents: await agentsOutsideRepositories(bot), app: bot.app.slug }).length > 0;
+    if (attempt >= ATTEMPTS_BEFORE_SAYING && role !== 'none' && isForUs) {
+      await reply(bot, thread, keyOf('unreachable'), problemReply(sender, configuration.message));
+    }
+    throw configuration.cause;
+  }
+
+  const commands = newCommands(signal, { agents: configuration.registry.names(), app: bot.app.slug, people });
+  if (commands.length === 0) return answerByReply(bot, signal);
+  const { requiredRole } = configuration.settings;
+  if (!meets(role, requiredRole)) return refuse(bot, thread, sender, requiredRole);
+
+  const acknowledged = attempt === 1 ? acknowledge(bot, thread, message) : undefined;
+  for (const command of commands.filter(({ kind }) => kind !== 'stop')) {
+    await carryOut(requestFor(bot, client, signal, configuration, keyOf(identityOf(command))), command);
+  }
+  await acknowledged;
+}
+
+class Unreachable extends Error {
+  constructor(cause: unknown) {
+    super(
+      `Muster cannot read this repository’s settings, so it has started nothing, and will keep trying. ${messageOf(cause)}`,
+      { cause },
+    );
+  }
+}
+
+async function agentsOutsideRepositories({ engine }: Bot): Promise<string[]> {
+  const { registry } = await readConfiguration(engine.operator, async () => []);
+  return registry.names();
+}
+
+async function stopAtOnce(
+  bot: Bot,
+  signal: SignalOf<'message'>,
+  keyOf: (what: string) => string,
+): Promise<void> {
+  for (const command of newCommands(signal, { agents: [], app: bot.app.slug })) {
+    if (command.kind === 'stop') await stopRuns(bot, signal, command.target, keyOf(identityOf(command)));
+  }
+}
+
+function requestFor(
+  bot: Bot,
+  client: Client,
+  signal: SignalOf<'message'>,
+  configuration: PinnedConfiguration,
+  key: string,
+): Request {
+  return { ...signal, bot, client, configuration, key, say: (body) => reply(bot, signal.thread, key, body) };
+}
+
+async function carryOut(request: Request, command: Command): Promise<void> {
+  try {
+    await handle(request, command);
+  } catch (error) {
+    if (!(error instanceof MusterError)) throw error;
+    await request.say(problemReply(request.sender, error.message));
+  }
+}
+
+/** Of an edited message, only the commands that the edit added. */
+function newCommands({ body, before }: SignalOf<'message'>, context: CommentContext): Command[] {
+  const old = new Set(before === undefined ? [] : parseComment(before, context).map(identityOf));
+  return parseComment(body, context).filter((command) => !old.has(identityOf(command)));
+}
+
+/** Rewording a task does not make it a new command. */
+function identityOf(command: Command): string {
+  if (command.kind === 'run') return `run ${command.agent}`;
+  if ('target' in command) return `${command.kind} ${command.target ?? ''}`;
+  return 'role' in command ? `${command.kind} ${command.role}` : command.kind;
+}
+
+/** If one of them has an agent's name as their login, `@name` means the person. */
+async function peopleIn(
+  client: Client,
+  { thread, topic, sender, body }: SignalOf<'message'>,
+): Promise<string[]> {
+  if (!body.includes('@')) return [];
+  const request = { ...address(thread.repo), issue_number: thread.number, per_page: 100 };
+  const comments = await client.paginate(client.rest.issues.listComments, request);
+  return [topic.author, sender, ...comments.flatMap(({ user }) => user?.login ?? [])];
+}

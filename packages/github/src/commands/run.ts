@@ -1,0 +1,77 @@
+import { findAgent } from '@muster/engine';
+import { type AgentDefinition, MusterError, type RunState } from '@muster/events';
+import { runId } from '@muster/lifecycle';
+import { Later } from '../jobs.ts';
+import { threadKey } from '../origin.ts';
+import { answerInWords } from './answer.ts';
+import type { Command, CommandOptions } from './grammar/index.ts';
+import { pin } from './pin.ts';
+import { isInConversation, type Request, runsIn, runsNamed } from './request.ts';
+
+const CONTINUE = 'Go on from where you left off, and finish the task.';
+
+/** Starts an agent. If it is at work in this conversation the message steers it, and if it has been, follows up. */
+export async function runAgent(
+  request: Request,
+  { agent: name, task, options }: Command & { kind: 'run' },
+): Promise<void> {
+  const { bot, thread, sender, key } = request;
+  if (await bot.lifecycle.find(runId(key))) return;
+
+  const agent = findAgent(request.configuration, name);
+  const runs = options.fresh ? [] : await runsIn(bot, thread, agent.name);
+  const latest = runs.find((state) => isInConversation(state, thread));
+  if (runs.some(({ steers }) => steers.some(({ requestId }) => requestId === key))) return;
+  if (latest && !latest.result) {
+    if (await answerInWords(bot, latest, sender, task)) return;
+    if (await bot.lifecycle.steer(latest.id, { requestId: key, by: sender, text: task })) return;
+    await untilEnded(request, latest);
+  }
+  await start(request, agent, task, options, latest?.id);
+}
+
+export async function continueRun(
+  request: Request,
+  { target, options }: Command & { kind: 'continue' },
+): Promise<void> {
+  if (await request.bot.lifecycle.find(runId(request.key))) return;
+  const runs = await runsNamed(request.bot, request.thread, target);
+  const cutShort = runs.find(
+    ({ result, supersededBy }) => result && result.reason !== 'done' && !supersededBy,
+  );
+  if (!cutShort) throw new MusterError('No run here was cut short, so there is nothing to continue.');
+  await start(
+    request,
+    findAgent(request.configuration, cutShort.spec.agent.name),
+    CONTINUE,
+    options,
+    cutShort.id,
+  );
+}
+
+async function start(
+  request: Request,
+  agent: AgentDefinition,
+  task: string,
+  { thinking, ...options }: CommandOptions,
+  follows: string | undefined,
+): Promise<void> {
+  await request.bot.lifecycle.start(
+    {
+      id: runId(request.key),
+      agent,
+      task: task.trim() || 'Do your job on this thread.',
+      requestedBy: request.sender,
+      thread: threadKey(request.thread),
+      policy: request.configuration.settings.policy,
+      options: { ...options, thinking: thinking === 'ultra' ? 'high' : thinking },
+      ...(await pin(request)),
+    },
+    follows,
+  );
+}
+
+/** A run that is wrapping up takes no more messages. This one becomes its follow-up once it has ended. */
+async function untilEnded({ bot }: Request, { id }: RunState): Promise<void> {
+  if (!(await bot.lifecycle.find(id))?.result) throw new Later(1000);
+}

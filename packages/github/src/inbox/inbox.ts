@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '@muster/events';
+import type { JobAttempt } from '@muster/store';
+import { type Bot, loginOf } from '../bot.ts';
+import { isRefusal } from '../client.ts';
+import { onButton, onCardEdit } from '../commands/on-control.ts';
+import { onMessage } from '../commands/on-message.ts';
+import { job } from '../jobs.ts';
+import { type Repo, threadKey } from '../origin.ts';
+import { readWebhook } from './read-webhook.ts';
+import type { Signal } from './signal.ts';
+
+export interface Webhook {
+  /** The delivery's GUID, which a redelivery repeats. */
+  id: string;
+  name: string;
+  payload: unknown;
+}
+
+/** Stores what a webhook means, with the job that will act on it. GitHub is answered only after this. */
+export async function receive(bot: Bot, { id, name, payload }: Webhook): Promise<void> {
+  const { repo, signal } = readWebhook(name, payload, loginOf(bot.app));
+  if (repo) await rememberName(bot, repo);
+  if (!signal) return;
+  const line = signal.kind === 'button' ? signal.runId : threadKey(signal.thread);
+  await bot.books.deliveries.add(`${line}/${id}`, { receivedAt: Date.now(), signal }, [job('inbox', line)]);
+}
+
+/** Acts on one thread's deliveries in the order received, so that two comments there never race. */
+export async function drainInbox(bot: Bot, attempt: JobAttempt): Promise<void> {
+  const { deliveries } = bot.books;
+  const stored = await deliveries.list(`${attempt.key}/`);
+  const failures: unknown[] = [];
+  for (const { key, value } of stored.toSorted(
+    (first, second) => first.value.receivedAt - second.value.receivedAt,
+  )) {
+    if (!value.signal) continue;
+    try {
+      await act(bot, value.signal, attempt);
+    } catch (error) {
+      // One that must be retried does not hold up a stop behind it.
+      if (!isRefusal(error)) {
+        failures.push(error);
+        continue;
+      }
+      bot.app.log.warn({ delivery: key }, `GitHub refused: ${messageOf(error)}`);
+    }
+    await deliveries.set(key, { receivedAt: value.receivedAt });
+  }
+  if (failures.length > 0) throw failures[0];
+}
+
+function act(bot: Bot, signal: Signal, { attempt }: JobAttempt): Promise<void> {
+  switch (signal.kind) {
+    case 'message':
+      return onMessage(bot, signal, attempt);
+    case 'card-edit':
+      return onCardEdit(bot, signal);
+    case 'button':
+      return onButton(bot, signal);
+  }
+}
+
+async function rememberName({ books }: Bot, repo: Repo): Promise<void> {
+  const key = String(repo.id);
+  if (!isDeepStrictEqual(await books.repositories.get(key), repo)) await books.repositories.set(key, repo);
+}

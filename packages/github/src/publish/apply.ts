@@ -1,0 +1,126 @@
+import { type Change, MusterError, type Proof, type RunState, shortSha } from '@muster/events';
+import { carryOver } from '@muster/lifecycle';
+import type { Merged } from '@muster/workspace';
+import type { Bot } from '../bot.ts';
+import { isRefusal } from '../client.ts';
+import { mirrorWith, tipOf } from '../git.ts';
+import { address, type Origin } from '../origin.ts';
+import { commitMessage, commitSubject } from '../views/commit-message.ts';
+import { pullRequestBody } from '../views/pull-request.ts';
+import { createCommit } from './commit.ts';
+import { write } from './outbox.ts';
+import { updatePublication } from './publication.ts';
+import { moveRunBranch } from './run-branch.ts';
+
+interface Application {
+  state: RunState;
+  origin: Origin;
+  change: Change;
+  signal: AbortSignal;
+}
+
+/** One signed commit on the pull request's current head, never by force. */
+export async function applyToPullRequest(
+  bot: Bot,
+  application: Application,
+): Promise<{ commit: string; proof?: Proof }> {
+  const { state, origin } = application;
+  const { repo, number } = origin.thread;
+  const client = await bot.app.client(repo.installation);
+  const { data: pull } = await client.rest.pulls.get({ ...address(repo), pull_number: number });
+  if (pull.state !== 'open')
+    throw new MusterError('This pull request is closed. Reopen it, then apply again.');
+
+  const head = await tipOf(client, repo, pull.head.ref);
+  const repository = await mirrorWith(bot.engine, bot.app, repo, [head]);
+  const { applying } = (await bot.books.publications.get(state.id)) ?? {};
+  if (
+    applying &&
+    (await repository.mergeBase(applying.commit, head).catch(() => undefined)) === applying.commit
+  ) {
+    return applying;
+  }
+
+  // A fix that was needed only once merged brings that merge with it, or it would break the branch alone.
+  const base = state.diagnosis?.cause === 'merge' ? state.diagnosis.base : undefined;
+  const onto = base ? unconflicted(await repository.merge(head, base), head) : head;
+  const { change, proof } = await changeOn(bot, application, onto, head);
+  const parents: [string, ...string[]] = base ? [head, base] : [head];
+  const commit = await createCommit(bot, repo, repository, {
+    change,
+    parents,
+    message: commitMessage(state),
+  });
+
+  await updatePublication(bot, state.id, { applying: { commit, proof } });
+  try {
+    await write(bot, repo, 'result', ({ rest }) =>
+      rest.git.updateRef({ ...address(repo), ref: `heads/${pull.head.ref}`, sha: commit, force: false }),
+    );
+  } catch (error) {
+    const hasMovedAgain = isRefusal(error) && (await tipOf(client, repo, pull.head.ref)) !== head;
+    if (hasMovedAgain) return applyToPullRequest(bot, application);
+    throw error;
+  }
+  return { commit, proof };
+}
+
+/** For an issue, or a fault that is the base branch's. The run's branch loses its `[skip ci]` and becomes the head. */
+export async function openPullRequest(
+  bot: Bot,
+  { state, origin, change }: Application,
+): Promise<{ pullRequest: number }> {
+  const { repo } = origin.thread;
+  const { branch } = state.spec;
+  const client = await bot.app.client(repo.installation);
+  const { data: existing } = await client.rest.pulls.list({
+    ...address(repo),
+    head: `${repo.owner}:${branch}`,
+    state: 'open',
+  });
+  const { applying } = (await bot.books.publications.get(state.id)) ?? {};
+
+  const { repository } = await bot.host.open(state.spec);
+  const commit =
+    applying?.commit ??
+    (await createCommit(bot, repo, repository, {
+      change,
+      parents: [change.base],
+      message: commitMessage(state),
+    }));
+  await updatePublication(bot, state.id, { applying: { commit } });
+  await moveRunBranch(bot, repo, branch, commit);
+  if (existing[0]) return { pullRequest: existing[0].number };
+
+  const created = await write(bot, repo, 'result', ({ rest }) =>
+    rest.pulls.create({
+      ...address(repo),
+      head: branch,
+      base: origin.pull?.baseBranch ?? repo.defaultBranch,
+      title: commitSubject(state),
+      body: pullRequestBody(state, { origin, publication: {}, secrets: bot.engine.secrets }),
+    }),
+  );
+  return { pullRequest: created.data.number };
+}
+
+async function changeOn(
+  bot: Bot,
+  { state, change, signal }: Application,
+  onto: string,
+  head: string,
+): Promise<{ change: Change; proof?: Proof }> {
+  if (onto === change.base) return { change };
+  const site = await bot.host.open(state.spec);
+  const carried = unconflicted(await carryOver({ state, site, signal }, change, onto), head);
+  if (carried.change.files.length === 0)
+    throw new MusterError(`The branch already has this change, as of ${shortSha(head)}.`);
+  return carried;
+}
+
+function unconflicted<Result>(outcome: Merged<Result>, head: string): Result {
+  if ('merged' in outcome) return outcome.merged;
+  throw new MusterError(
+    `The branch has moved to ${shortSha(head)}, which conflicts with this change in ${outcome.conflicts.slice(0, 10).join(', ')}. Nothing was pushed. Call the agent again to redo the change on the new head.`,
+  );
+}

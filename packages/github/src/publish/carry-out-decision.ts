@@ -1,0 +1,42 @@
+import { type EventOf, messageOf, MusterError, type RunState } from '@muster/events';
+import type { JobAttempt } from '@muster/store';
+import type { Bot } from '../bot.ts';
+import { isRefusal } from '../client.ts';
+import { currentOrigin } from '../current-origin.ts';
+import { targetsPullRequest } from '../views/scene.ts';
+import { applyToPullRequest, openPullRequest } from './apply.ts';
+import { deleteRunBranch } from './run-branch.ts';
+
+type Outcome = Omit<EventOf<'decision_carried_out'>, 'type'>;
+
+/** Does what a person decided, and logs how it went. A decision that cannot be carried out is open again. */
+export async function carryOutDecision(bot: Bot, { key: runId, signal }: JobAttempt): Promise<void> {
+  const state = await bot.lifecycle.find(runId);
+  if (!state?.decision || state.decision.outcome) return;
+  try {
+    await bot.lifecycle.settleDecision(runId, {
+      type: 'decision_carried_out',
+      ...(await act(bot, state, signal)),
+    });
+  } catch (error) {
+    if (!(error instanceof MusterError || isRefusal(error))) throw error;
+    await bot.lifecycle.settleDecision(runId, { type: 'decision_failed', problem: messageOf(error) });
+  }
+}
+
+async function act(bot: Bot, state: RunState, signal: AbortSignal): Promise<Outcome> {
+  const change = state.result?.change;
+  if (!change || state.decision?.kind === 'keep') return {};
+
+  const origin = await currentOrigin(bot.books, state.spec);
+  const isApply = state.decision?.kind === 'apply';
+  if (isApply && state.spec.source.fork) {
+    throw new MusterError('Muster does not push a fork’s code. Use the suggestions or the patch.');
+  }
+  if (isApply && !targetsPullRequest(state, origin))
+    return openPullRequest(bot, { state, origin, change, signal });
+
+  const outcome = isApply ? await applyToPullRequest(bot, { state, origin, change, signal }) : {};
+  await deleteRunBranch(bot, origin.thread.repo, state.spec.branch);
+  return outcome;
+}

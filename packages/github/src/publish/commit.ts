@@ -1,0 +1,49 @@
+import { isUtf8 } from 'node:buffer';
+import { type Change, MusterError } from '@muster/events';
+import type { Repository, TreeEdit } from '@muster/workspace';
+import type { Bot } from '../bot.ts';
+import { address, type Repo } from '../origin.ts';
+import { write } from './outbox.ts';
+
+export interface WantedCommit {
+  change: Change;
+  /** On GitHub already. Two, when the change was made on their merge. */
+  parents: [string, ...string[]];
+  message: string;
+}
+
+/** Makes the commit through the API, which has GitHub sign it, and checks that its tree is the one that was proved. */
+export async function createCommit(
+  bot: Bot,
+  repo: Repo,
+  repository: Repository,
+  { change, parents, message }: WantedCommit,
+): Promise<string> {
+  const { baseTree, tree, edits } = await repository.treeEdits(parents[0], await repository.commit(change));
+  for (const { content } of edits.filter((edit) => !isInline(edit))) {
+    if (!content) continue;
+    const blob = { ...address(repo), content: content.toString('base64'), encoding: 'base64' };
+    await write(bot, repo, 'result', ({ rest }) => rest.git.createBlob(blob));
+  }
+
+  const entries = edits.map((edit) => {
+    const { path, mode, sha, content } = edit;
+    const type = mode === '160000' ? ('commit' as const) : ('blob' as const);
+    return isInline(edit) ? { path, mode, type, content: content?.toString() } : { path, mode, type, sha };
+  });
+  const created = await write(bot, repo, 'result', ({ rest }) =>
+    rest.git.createTree({ ...address(repo), base_tree: baseTree, tree: entries }),
+  );
+  if (created.data.sha !== tree)
+    throw new MusterError('GitHub built other files than the ones that were tested.');
+
+  const commit = await write(bot, repo, 'result', ({ rest }) =>
+    rest.git.createCommit({ ...address(repo), message, tree, parents }),
+  );
+  return commit.data.sha;
+}
+
+/** Text travels inside the tree, which saves a write for each file. */
+function isInline({ content }: TreeEdit): boolean {
+  return content !== undefined && content.length > 0 && isUtf8(content) && !content.includes(0);
+}

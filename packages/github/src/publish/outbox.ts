@@ -1,0 +1,52 @@
+import type { Bot } from '../bot.ts';
+import { type Client, rateLimitWaitMs } from '../client.ts';
+import { Later } from '../jobs.ts';
+import type { Repo } from '../origin.ts';
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+
+/** GitHub allows 80 writes a minute and 500 an hour. Lesser writes stop sooner, which leaves room for results. */
+const ALLOWANCES = {
+  result: { minute: 72, hour: 480 },
+  progress: { minute: 36, hour: 240 },
+  refusal: { minute: 18, hour: 120 },
+};
+
+export type Priority = keyof typeof ALLOWANCES;
+
+/** The one way to write to GitHub. Throws `Later` when the installation's allowance has no room for it yet. */
+export async function write<Result>(
+  bot: Bot,
+  { installation }: Repo,
+  priority: Priority,
+  send: (client: Client) => Promise<Result>,
+): Promise<Result> {
+  const { allowances } = bot.books;
+  const key = String(installation);
+  let waitMs = 0;
+  await allowances.update(key, ({ writes, pausedUntil } = { writes: [], pausedUntil: 0 }) => {
+    const now = Date.now();
+    const recent = writes.filter((at) => at > now - HOUR);
+    waitMs = Math.max(pausedUntil, nextRoom(recent, priority)) - now;
+    return { writes: waitMs > 0 ? recent : [...recent, now], pausedUntil };
+  });
+  if (waitMs > 0) throw new Later(waitMs);
+
+  try {
+    return await send(await bot.app.client(installation));
+  } catch (error) {
+    const pauseMs = rateLimitWaitMs(error);
+    if (pauseMs === undefined) throw error;
+    await allowances.update(key, (known) => ({
+      writes: known?.writes ?? [],
+      pausedUntil: Date.now() + pauseMs,
+    }));
+    throw new Later(pauseMs);
+  }
+}
+
+function nextRoom(writes: number[], priority: Priority): number {
+  const { minute, hour } = ALLOWANCES[priority];
+  return Math.max((writes.at(-minute) ?? 0) + MINUTE, (writes.at(-hour) ?? 0) + HOUR);
+}

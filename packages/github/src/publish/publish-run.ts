@@ -1,0 +1,86 @@
+import { type RunState, runsOf, type RunTree } from '@muster/events';
+import type { JobAttempt } from '@muster/store';
+import type { Bot } from '../bot.ts';
+import { currentOrigin } from '../current-origin.ts';
+import { job, Later } from '../jobs.ts';
+import { progressComment } from '../views/progress.ts';
+import { questionComment } from '../views/question.ts';
+import { resultComment } from '../views/result.ts';
+import type { Scene } from '../views/scene.ts';
+import { ensureComment } from './comment.ts';
+import { watchReactions } from './watch-reactions.ts';
+import { updatePublication } from './publication.ts';
+import { ensureReceipt } from './receipt.ts';
+import { publishBranch } from './run-branch.ts';
+
+const SHORTEST_GAP_MS = 1000;
+const LONGEST_GAP_MS = 30_000;
+
+/** Brings GitHub in line with a run's log. It is the same whatever happened last, so it is safe to repeat or skip. */
+export async function publishRun(bot: Bot, { key: runId }: JobAttempt): Promise<void> {
+  const tree = await bot.lifecycle.tree(runId);
+  const scene: Scene = {
+    origin: await currentOrigin(bot.books, tree.state.spec),
+    publication: (await bot.books.publications.get(runId)) ?? {},
+    secrets: bot.engine.secrets,
+  };
+  await (tree.state.result ? publishResult(bot, tree, scene) : publishProgress(bot, tree, scene));
+}
+
+async function publishProgress(bot: Bot, tree: RunTree, scene: Scene): Promise<void> {
+  const { state } = tree;
+  await publishQuestions(bot, tree, scene);
+
+  // Edits thin out as a run goes on, so that a long one does not use up its installation's allowance.
+  const { writtenAt = 0 } = (await bot.books.comments.get(commentKey(state))) ?? {};
+  const gapMs = Math.min(SHORTEST_GAP_MS + (writtenAt - state.queuedAt) / 10, LONGEST_GAP_MS);
+  const waitMs = writtenAt + gapMs - Date.now();
+  if (waitMs > 0) throw new Later(Math.ceil(waitMs));
+  await showRun(bot, state, scene, progressComment(tree));
+}
+
+async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<void> {
+  const { state } = tree;
+  const change = state.result?.change;
+  if (change && !scene.publication.branch && !state.spec.source.fork && !state.supersededBy) {
+    const branch = await publishBranch(bot, scene.origin.thread.repo, state, change);
+    scene.publication = await updatePublication(bot, state.id, { branch });
+  }
+  if (state.decision && !state.decision.outcome) await bot.engine.store.queue.send([job('decide', state.id)]);
+
+  scene.publication.receipt = await ensureReceipt(bot, tree, scene);
+  await showRun(bot, state, scene, resultComment(tree, scene));
+  await publishQuestions(bot, tree, scene);
+}
+
+async function showRun(bot: Bot, state: RunState, { origin }: Scene, body: string): Promise<void> {
+  const priority = state.result ? 'result' : 'progress';
+  await ensureComment(bot, {
+    key: commentKey(state),
+    thread: origin.thread,
+    body,
+    priority,
+    card: { runId: state.id },
+  });
+}
+
+/** Each has a comment of its own: a new comment notifies, and a reaction to it can mean only one thing. */
+async function publishQuestions(bot: Bot, tree: RunTree, scene: Scene): Promise<void> {
+  const { thread } = scene.origin;
+  for (const state of runsOf(tree)) {
+    for (const asked of state.questions) {
+      const card = { runId: state.id, callId: asked.question.callId };
+      const key = `question/${card.runId}/${card.callId}`;
+      const isOpen = !asked.answer && !state.result;
+      if (!isOpen && !(await bot.books.comments.get(key))) continue;
+
+      const body = questionComment(state, asked, tree.state.spec.requestedBy, scene);
+      const { nodeId } = await ensureComment(bot, { key, thread, body, priority: 'result', card });
+      if (isOpen) await watchReactions(bot, { card: { ...card, key }, thread, nodeId });
+    }
+  }
+}
+
+function commentKey({ id }: RunState): string {
+  return `run/${id}`;
+}

@@ -1,0 +1,30 @@
+import type { Engine } from '@muster/engine';
+import { openBooks } from './books.ts';
+import type { App, Bot } from './bot.ts';
+import { githubHost } from './host.ts';
+import { drainInbox } from './inbox/inbox.ts';
+import { pollReactions } from './inbox/poll-reactions.ts';
+import { workOn } from './jobs.ts';
+import { carryOutDecision } from './publish/carry-out-decision.ts';
+import { publishRun } from './publish/publish-run.ts';
+import { postReply } from './publish/reply.ts';
+
+const RUNS_AT_ONCE = 8;
+
+export function createBot(engine: Engine, app: App): Bot {
+  const books = openBooks(engine.store);
+  const host = githubHost(engine, app, books);
+  return { app, engine, books, host, lifecycle: engine.lifecycle(host) };
+}
+
+/** Each kind of job has its own workers, so a control never waits behind a run. */
+export async function startWorking(bot: Bot): Promise<void> {
+  await Promise.all([
+    bot.lifecycle.work(bot.engine.operator.settings.runs_at_once ?? RUNS_AT_ONCE),
+    workOn(bot, 'inbox', 16, drainInbox),
+    workOn(bot, 'publish', 16, publishRun),
+    workOn(bot, 'reply', 4, postReply),
+    workOn(bot, 'decide', 4, carryOutDecision),
+    workOn(bot, 'poll', 4, pollReactions),
+  ]);
+}

@@ -1,0 +1,71 @@
+import { type Change, describeChange, diffOf, isUndecided, type RunState, shortSha } from '@muster/events';
+import { codeBlock } from '../text/index.ts';
+import { box } from './boxes.ts';
+import { proofLine, sentence } from './evidence.ts';
+import { code, folded, paragraphs } from './markup.ts';
+import { type Scene, targetsPullRequest } from './scene.ts';
+
+const DOING = { apply: 'Applying', keep: 'Keeping', discard: 'Discarding' };
+
+export function changeSection(state: RunState, { publication }: Scene, room: number): string {
+  const { change, heldChange } = state.result ?? {};
+  const { commit, problem } = publication.branch ?? {};
+  const isOnBranch =
+    commit && !state.supersededBy && (!state.decision?.outcome || state.decision.kind === 'keep');
+  return paragraphs(
+    change &&
+      diffBlock(
+        `${describeChange(change)}${isOnBranch ? ` on ${code(state.spec.branch)}` : ''}`,
+        change,
+        room,
+      ),
+    heldChange && diffBlock('The held-back patch', heldChange, room / 2),
+    problem && `⚠️ The branch could not be published: ${sentence(problem, 500)}`,
+  );
+}
+
+/** The boxes while they can act, and afterwards what was decided. */
+export function controls(state: RunState, scene: Scene): string | undefined {
+  if (!state.result?.change) return undefined;
+  if (state.supersededBy && !state.decision)
+    return `A follow-up, run ${code(state.supersededBy)}, has taken this change over.`;
+  if (state.spec.source.fork) {
+    return 'Muster never pushes a fork’s code. Commit the suggestions on the changed lines, or save the patch above and `git apply` it.';
+  }
+  return paragraphs(
+    state.decisionProblem && `❌ **That did not work.** ${sentence(state.decisionProblem, 1500)}`,
+    decisionLine(state, scene),
+    isUndecided(state) && boxes(state, scene),
+  );
+}
+
+function boxes(state: RunState, { origin }: Scene): string {
+  const base = origin.pull?.baseBranch ?? origin.thread.repo.defaultBranch;
+  const merging = state.diagnosis?.cause === 'merge' ? `, merging ${code(base)} into it` : '';
+  const where = targetsPullRequest(state, origin)
+    ? `to this pull request${merging}`
+    : `as a pull request against ${code(base)}`;
+  return [
+    box('apply', `**Apply** ${where}`),
+    ...(state.decision ? [] : [box('keep', '**Keep** the branch')]),
+    box('discard', '**Discard**'),
+  ].join('\n');
+}
+
+function decisionLine({ decision, spec }: RunState, { origin }: Scene): string | undefined {
+  if (!decision) return undefined;
+  const { kind, by, outcome } = decision;
+  if (!outcome) return `⏳ ${DOING[kind]}, as ${code(by)} asked.`;
+  if (kind === 'discard') return `🗑️ **Discarded** by ${code(by)}.`;
+  if (kind === 'keep') return `📌 **Kept** on ${code(spec.branch)} by ${code(by)}.`;
+  if (!outcome.commit) return `✅ **Applied** by ${code(by)} as #${outcome.pullRequest}.`;
+  const link = `[${shortSha(outcome.commit)}](${origin.thread.repo.htmlUrl}/commit/${outcome.commit})`;
+  return paragraphs(
+    `✅ **Applied** by ${code(by)} in ${link}.${outcome.proof ? ' The head had moved, so the change was merged onto it and tested again.' : ''}`,
+    outcome.proof && proofLine(outcome.proof, 1500),
+  );
+}
+
+function diffBlock(summary: string, change: Change, room: number): string {
+  return folded(summary, codeBlock(diffOf(change), { language: 'diff', maxBytes: room }));
+}

@@ -1,0 +1,54 @@
+import {
+  describeCause,
+  describeProof,
+  HELD_BECAUSE,
+  objectionsIn,
+  type Proof,
+  type RunState,
+} from '@muster/events';
+import { codeBlock, inlineText, safeMarkdown } from '../text/index.ts';
+import { code, folded, listWithin, paragraphs } from './markup.ts';
+
+const PROOF_MARKS: Record<Proof['status'], string> = {
+  proved: '✅',
+  qualified: '⚠️',
+  flaky: '🎲',
+  none: '⚪',
+};
+
+export function proofLine(proof: Proof, room: number): string {
+  const { title, text } = describeProof(proof, code);
+  return `${PROOF_MARKS[proof.status]} **${title}:** ${[text, sentence(proof.notes.join(' '), room)].join(' ').trim()}`;
+}
+
+/** What Muster itself found, as against what the agent says. */
+export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: number): string {
+  if (!result) return '';
+  const cause = diagnosis && describeCause(diagnosis, code);
+  const objections = objectionsIn(result.review).map((objection) => sentence(objection, 1000));
+  const held = result.held.map(({ path, reason }) => `${code(path)} ${HELD_BECAUSE[reason]}`);
+  const missing = result.citations
+    .filter(({ foundIn }) => foundIn === 'nowhere')
+    .map(({ text }) => code(text));
+  return paragraphs(
+    cause && `🔎 **Cause:** ${cause}`,
+    result.proof && proofLine(result.proof, room / 4),
+    objections.length > 0 && `⚠️ **The reviewer still objects:**\n${listWithin(objections, room / 4)}`,
+    held.length > 0 && `✋ **Held back, for you to make by hand:**\n${listWithin(held, room / 8)}`,
+    missing.length > 0 && `⚠️ **Cited, but not in the code:** ${missing.slice(0, 5).join(', ')}`,
+    ...(start?.gaps ?? []).map((gap) => `ℹ️ ${inlineText(gap, 500)}`),
+    setup?.failure &&
+      folded(
+        `Set-up failed: ${code(setup.failure.command)} exited with ${setup.failure.exitCode}`,
+        paragraphs(
+          codeBlock(setup.failure.output, { maxBytes: room / 4 }),
+          'Mend the install, or give the right commands as `setup:` in `.github/muster.yml`.',
+        ),
+      ),
+  );
+}
+
+/** Muster's own words around paths and output that are not its own. */
+export function sentence(text: string, maxBytes: number): string {
+  return safeMarkdown(text.replaceAll(/\s*\n\s*/g, ' '), { maxBytes }).trim();
+}

@@ -1,0 +1,66 @@
+import type { Configuration } from '@muster/engine';
+import { describeEnding, type RunTree } from '@muster/events';
+import { inlineText, safeMarkdown } from '../text/index.ts';
+import { code, fitted, listWithin, paragraphs, table } from './markup.ts';
+import { costLine, currentActivity } from './progress.ts';
+
+export const HELP = table(
+  ['Type', 'To'],
+  [
+    [
+      '`@debugger <task>` or `/debugger <task>`',
+      'start an agent, steer it while it works, or follow up afterwards',
+    ],
+    [
+      '`--budget 0.50` `--time 5m` `--model fast` `--thinking high` `--fresh`',
+      'set options, straight after the name',
+    ],
+    ['`/agents`', 'list the agents'],
+    ['`/muster status`', 'see the runs in this thread'],
+    ['`/muster stop`', 'stop them, keeping their work'],
+    ['`/muster continue`', 'pick up after a limit or a stop'],
+    ['`/muster apply`, `keep` or `discard`', 'decide on a change'],
+    ['`/muster approve` or `deny`', 'answer an agent’s request'],
+  ],
+);
+
+export function problemReply(login: string, problem: string): string {
+  return `@${login} ${safeMarkdown(problem, { maxBytes: 8000 })}`;
+}
+
+export function agentsReply({ registry, broken }: Configuration): string {
+  const agents = registry.agents.filter((agent) => agent.callableByPeople);
+  const problems = [...(broken?.problems ?? []), ...registry.problems].map(
+    ({ path, line, message }) => `${code(line ? `${path}:${line}` : path)} ${inlineText(message, 300)}`,
+  );
+  return fitted((room) => {
+    const shown = agents.slice(0, Math.ceil(room / 200));
+    const rows = shown.map(({ name, description, tools, scope }) => [
+      code(`/${name}`),
+      inlineText(description, 140),
+      inlineText(tools.join(', ') || 'none', 80),
+      scope,
+    ]);
+    return paragraphs(
+      table(['Agent', 'What it does', 'Tools', 'From'], rows),
+      agents.length > shown.length &&
+        `And ${agents.length - shown.length} more, which \`muster agents\` lists.`,
+      problems.length > 0 && `**Problems**\n${listWithin(problems, room / 4)}`,
+      '<sub>Add your own as Markdown files in `.github/agents`. `/muster help` lists the commands.</sub>',
+    );
+  });
+}
+
+export function statusReply(trees: RunTree[]): string {
+  if (trees.length === 0) return 'No agent has run here. `/agents` lists them.';
+  const rows = trees.map((tree) => {
+    const { state } = tree;
+    return [
+      code(state.id),
+      code(state.spec.agent.name),
+      state.result ? describeEnding(state) : currentActivity(state),
+      costLine(tree),
+    ];
+  });
+  return table(['Run', 'Agent', 'State', 'Cost'], rows);
+}

@@ -1,0 +1,34 @@
+import type { Citation, RunState } from '@muster/events';
+import { linkCitations, safeMarkdown } from '../text/index.ts';
+import type { Scene } from './scene.ts';
+
+/** A run's report, filtered, with each line that it cites linked to the commit that has it. */
+export function reportOf(state: RunState, scene: Scene, maxBytes: number, whole?: string): string {
+  const { report = '', citations = [] } = state.result ?? {};
+  const links = citations.flatMap((citation) => {
+    const commit = commitWith(citation, state, scene);
+    return commit ? [{ text: citation.text, url: permalink(citation, commit, scene) }] : [];
+  });
+  return linkCitations(safeMarkdown(report, { maxBytes, secrets: scene.secrets, whole }), links);
+}
+
+function commitWith(
+  { foundIn }: Citation,
+  { start, spec, diagnosis }: RunState,
+  { publication }: Scene,
+): string | undefined {
+  if (foundIn === 'nowhere') return undefined;
+  // The merge that was worked on exists only in our mirror; the run's branch has its files.
+  if (foundIn === 'change' || diagnosis?.cause === 'merge') return publication.branch?.commit;
+  return start?.commit ?? spec.source.commit;
+}
+
+function permalink({ path, line, endLine }: Citation, commit: string, { origin }: Scene): string {
+  const encoded = path
+    .split('/')
+    .map(encodeURIComponent)
+    .join('/')
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
+  return `${origin.thread.repo.htmlUrl}/blob/${commit}/${encoded}#L${line}${endLine ? `-L${endLine}` : ''}`;
+}

@@ -1,0 +1,82 @@
+import {
+  describeEnding,
+  describeReview,
+  formatDuration,
+  type RunState,
+  type RunTree,
+  timeUsed,
+} from '@muster/events';
+import { inlineText, safeMarkdown } from '../text/index.ts';
+import { callLog } from './call-log.ts';
+import { changeSection, controls } from './change.ts';
+import { evidenceOf } from './evidence.ts';
+import { code, dotted, fitted, folded, nameOf, paragraphs, quotedBlock } from './markup.ts';
+import { costLine } from './progress.ts';
+import { reportOf } from './report.ts';
+import type { Scene } from './scene.ts';
+
+/** Mentions the person who asked, since an edit notifies nobody otherwise. */
+export function resultComment(tree: RunTree, scene: Scene): string {
+  const { state } = tree;
+  const receipt = scene.publication.receipt?.url;
+  const notes = state.spec.model.notes.map((note) => inlineText(note, 200));
+  return fitted((room) =>
+    paragraphs(
+      dotted(`${nameOf(state)} ${describeEnding(state)}`, `for @${state.spec.requestedBy}`),
+      whyItEnded(state, scene),
+      state.steps > 0 && reportOf(state, scene, room / 2, receipt),
+      evidenceOf(state, room / 4),
+      childBlocks(tree, scene, room / 2),
+      changeSection(state, scene, state.spec.source.fork ? room : room / 3),
+      originalReport(state, scene, room / 8),
+      callLog(state, room / 8),
+      controls(state, scene),
+      `<sub>${dotted(badge(state), formatDuration(timeUsed(tree)), costLine(tree), receipt && `[receipt](${receipt})`, `run ${code(state.id)}`, ...notes.slice(0, 2))}</sub>`,
+    ),
+  );
+}
+
+export function badge({ result }: RunState): string | undefined {
+  const review = result?.review;
+  if (!review) return undefined;
+  return describeReview(
+    review.verdict === 'not-reviewed' ? { ...review, reason: inlineText(review.reason, 200) } : review,
+    code,
+  );
+}
+
+export function originalReport(
+  { result }: RunState,
+  { secrets }: Scene,
+  maxBytes: number,
+): string | undefined {
+  if (result?.review?.verdict !== 'rewritten') return undefined;
+  return folded('The report before review', safeMarkdown(result.review.original, { maxBytes, secrets }));
+}
+
+function whyItEnded({ result, supersededBy, start }: RunState, { secrets }: Scene): string | undefined {
+  if (!result?.detail) return undefined;
+  const next = supersededBy
+    ? ''
+    : ` \`/muster continue\` ${start ? 'picks up where it left off' : 'tries again'}.`;
+  return quotedBlock(`${safeMarkdown(result.detail, { maxBytes: 2000, secrets }).trim()}${next}`);
+}
+
+/** Each child's report is posted whatever became of its parent. */
+function childBlocks(tree: RunTree, scene: Scene, room: number): string {
+  const children = tree.children.filter((child) => child.state.spec.role !== 'reviewer');
+  const shown = children.slice(0, Math.ceil(room / 1000));
+  const blocks = shown.map((child) => {
+    const { state } = child;
+    const share = room / shown.length;
+    const summary = dotted(
+      `<b>${inlineText(state.spec.agent.displayName, 60)}</b> ${describeEnding(state)}`,
+      code(state.spec.model.model),
+      costLine(child),
+    );
+    return quotedBlock(
+      folded(summary, paragraphs(reportOf(state, scene, share / 2), childBlocks(child, scene, share / 2))),
+    );
+  });
+  return paragraphs(...blocks);
+}

@@ -1,0 +1,15 @@
+import type { RunState } from '@muster/events';
+import type { Publication } from '../books.ts';
+import type { Origin } from '../origin.ts';
+
+/** What a view needs besides the run itself. Views are pure: the same run and scene give the same text. */
+export interface Scene {
+  origin: Origin;
+  publication: Publication;
+  secrets: string[];
+}
+
+/** Whether Apply commits to the pull request. Otherwise it opens a new one. */
+export function targetsPullRequest({ diagnosis }: RunState, { pull }: Origin): boolean {
+  return pull !== undefined && diagnosis?.cause !== 'base';
+}
