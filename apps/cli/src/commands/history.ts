@@ -1,0 +1,54 @@
+import { formatDollars } from '@muster/budget';
+import { createMuster, type Muster } from '@muster/engine';
+import { type Decision, isUndecided, totalCost } from '@muster/events';
+import { columns, oneLine, print } from '../terminal.ts';
+import { decisionNote, resultView } from '../views/result.ts';
+import { callLine } from '../views/steps.ts';
+
+const RUNS_LISTED = 30;
+
+export function listRuns(): Promise<void> {
+  return withMuster(async (muster) => {
+    const rows = (await muster.runs(RUNS_LISTED)).map((tree) => {
+      const { id, spec, status, queuedAt, decision } = tree.state;
+      const change = decision?.kind ?? (isUndecided(tree.state) ? 'undecided' : '');
+      const when = new Date(queuedAt).toLocaleString('sv').slice(0, 16);
+      return [
+        id,
+        when,
+        spec.agent.name,
+        status,
+        formatDollars(totalCost(tree)),
+        change,
+        oneLine(spec.task, 50),
+      ];
+    });
+    print(
+      rows.length > 0
+        ? columns([['RUN', 'STARTED', 'AGENT', 'STATUS', 'COST', 'CHANGE', 'TASK'], ...rows])
+        : 'No runs yet.',
+    );
+  });
+}
+
+export function show(id: string): Promise<void> {
+  return withMuster(async (muster) => {
+    const tree = await muster.show(id);
+    for (const { request, target = '', result } of tree.state.calls) {
+      if (result) print(callLine(request.toolName, target, result));
+    }
+    print(`\n${resultView(tree, { home: muster.home, isWhole: true })}`);
+  });
+}
+
+export function decide(id: string, decision: Decision): Promise<void> {
+  return withMuster(async (muster) => {
+    await muster.decide(id, decision);
+    print(decisionNote((await muster.show(id)).state, decision));
+  });
+}
+
+async function withMuster(use: (muster: Muster) => Promise<void>): Promise<void> {
+  const muster = await createMuster();
+  await use(muster).finally(() => muster.close());
+}

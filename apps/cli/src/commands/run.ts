@@ -1,0 +1,80 @@
+import { createMuster, localOriginOf, type RunOptions } from '@muster/engine';
+import { isUndecided, MusterError, type ThinkingLevel } from '@muster/events';
+import { parseDollars, parseDuration } from '@muster/registry';
+import { dim, isInteractive, print } from '../terminal.ts';
+import { decisionNote, nextSteps, resultView } from '../views/result.ts';
+import { jsonLines, stepLines } from '../views/steps.ts';
+
+export interface RunFlags {
+  json?: boolean;
+  model?: string;
+  budget?: string;
+  time?: string;
+  thinking?: ThinkingLevel;
+  review: boolean;
+  inPlace?: boolean;
+  resume?: string;
+  instructions?: string;
+}
+
+export async function run(agent: string, task: string, flags: RunFlags): Promise<void> {
+  const options = runOptions(agent, task, flags);
+  const prompts = isInteractive && !flags.json ? await import('../prompts.ts') : undefined;
+  const muster = await createMuster({ confirmCommand: prompts?.confirmCommand });
+  try {
+    const onEvent = flags.json ? jsonLines(print) : stepLines(print, flags.inPlace ?? false);
+    const tree = await muster.run({
+      ...options,
+      signal: interruption(),
+      onEvent,
+      onQuestion: prompts?.askQuestion,
+    });
+    const { state } = tree;
+    if (state.status !== 'completed') process.exitCode = 1;
+    if (flags.json) return;
+
+    print(`\n${resultView(tree, { home: muster.home, isWhole: false })}\n`);
+    if (!isUndecided(state)) return;
+    const decision = await prompts?.askDecision(localOriginOf(state.spec).inPlace);
+    if (decision) await muster.decide(state.id, decision);
+    print(decision ? decisionNote(state, decision) : dim(nextSteps(state)));
+  } finally {
+    await muster.close();
+  }
+}
+
+function runOptions(agent: string, task: string, flags: RunFlags): RunOptions {
+  const { model, thinking, inPlace, resume, budget, time } = flags;
+  return {
+    agent: agent.replace(/^[@/]/, ''),
+    task:
+      task.trim() ||
+      (resume ? 'Go on from where you left off, and finish the task.' : 'Do your job on this project.'),
+    model,
+    thinking,
+    inPlace,
+    resume,
+    review: flags.review ? undefined : false,
+    instructionsFile: flags.instructions,
+    budgetUsd:
+      budget === undefined
+        ? undefined
+        : positive(parseDollars(budget), `--budget takes US dollars, such as 0.50, not “${budget}”.`) / 1e6,
+    timeMs:
+      time === undefined
+        ? undefined
+        : positive(parseDuration(time), `--time takes a time, such as 90s or 5m, not “${time}”.`),
+  };
+}
+
+function positive(value: number | undefined, problem: string): number {
+  if (!value) throw new MusterError(problem);
+  return value;
+}
+
+/** The first Ctrl-C stops the run and keeps its work. A second ends the process. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
+  return controller.signal;
+}

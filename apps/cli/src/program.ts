@@ -1,0 +1,78 @@
+import { decisionSchema, thinkingLevelSchema } from '@muster/events';
+import { Command, Option } from 'commander';
+import type { RunFlags } from './commands/run.ts';
+
+export const program: Command = new Command('muster').description(
+  'Specialist agents that prove their fixes.',
+);
+
+// Each command's code is loaded when it is used, so that none pays for another's imports.
+
+program
+  .command('run')
+  .description('run an agent on this checkout')
+  .argument('<agent>')
+  .argument('[task...]')
+  .option('--json', 'print one event a line')
+  .option('--model <tier|provider/id>', 'fast, default, reasoning, or a model')
+  .option('--budget <usd>', 'the cost ceiling, such as 0.50')
+  .option('--time <time>', 'the time ceiling, such as 5m')
+  .addOption(
+    new Option('--thinking <level>', 'how hard the model thinks').choices(thinkingLevelSchema.options),
+  )
+  .option('--no-review', 'skip the review by a stronger model')
+  .option('--in-place', 'edit this checkout rather than a copy')
+  .option('--resume <id>', 'go on from an earlier run')
+  .option('--instructions <file>', 'append a file to the system prompt')
+  .action(async (agent: string, task: string[], flags: RunFlags) => {
+    await (await import('./commands/run.ts')).run(agent, task.join(' '), flags);
+  });
+
+const DECISIONS = {
+  apply: 'put a run’s change on its checkout',
+  keep: 'put a run’s change on a branch',
+  discard: 'throw a run’s change away',
+};
+for (const decision of decisionSchema.options) {
+  program
+    .command(`${decision} <id>`)
+    .description(DECISIONS[decision])
+    .action(async (id: string) => (await import('./commands/history.ts')).decide(id, decision));
+}
+
+program
+  .command('runs')
+  .description('list the latest runs')
+  .action(async () => (await import('./commands/history.ts')).listRuns());
+
+program
+  .command('show <id>')
+  .description('show a run’s steps, report, change and receipt')
+  .action(async (id: string) => (await import('./commands/history.ts')).show(id));
+
+program
+  .command('agents')
+  .description('list the agents, and any problems with their files')
+  .option('--dir <folder>', 'list those of this folder or project instead')
+  .option('--json', 'print JSON')
+  .action(async (flags: { dir?: string; json?: boolean }) =>
+    (await import('./commands/agents.ts')).listAgents(flags),
+  );
+
+program
+  .command('explain <comment-file|->')
+  .description('say what a GitHub comment would do')
+  .option('--json', 'print JSON')
+  .action(async (file: string, flags: { json?: boolean }) =>
+    (await import('./commands/explain.ts')).explain(file, flags),
+  );
+
+program
+  .command('digest <log|->')
+  .description('cut a log to the part that explains its failure')
+  .action(async (file: string) => (await import('./commands/digest.ts')).printDigest(file));
+
+program
+  .command('serve')
+  .description('serve the GitHub App')
+  .action(async () => (await import('./commands/serve.ts')).serveUntilStopped());

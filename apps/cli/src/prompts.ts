@@ -1,0 +1,37 @@
+import { confirm, isCancel, select, text } from '@clack/prompts';
+import type { Answer, Decision, Question } from '@muster/events';
+import { plain } from './terminal.ts';
+
+export async function askQuestion({
+  kind,
+  text: asked,
+  target,
+  options = [],
+}: Question): Promise<Omit<Answer, 'by'>> {
+  const message = plain(
+    [asked, target, ...options.map((option) => `- ${option}`)].filter(Boolean).join('\n'),
+  );
+  if (kind === 'approval') return { approved: await agrees(message) };
+  const answer = await text({ message });
+  return isCancel(answer) ? { approved: false } : { approved: true, text: answer };
+}
+
+export function confirmCommand(script: string, problem: string): Promise<boolean> {
+  return agrees(plain(`${problem}\nRun this outside any sandbox?\n${script}`));
+}
+
+export async function askDecision(inPlace: boolean): Promise<Decision | undefined> {
+  const decision = await select<Decision>({
+    message: 'What should become of this change?',
+    options: [
+      { value: 'apply', label: 'Apply', hint: inPlace ? 'leave it in your files' : 'write it to your files' },
+      { value: 'discard', label: 'Discard' },
+      { value: 'keep', label: 'Keep', hint: 'put it on a branch' },
+    ],
+  });
+  return isCancel(decision) ? undefined : decision;
+}
+
+async function agrees(message: string): Promise<boolean> {
+  return (await confirm({ message, initialValue: false })) === true;
+}

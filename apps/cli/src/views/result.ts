@@ -1,0 +1,103 @@
+import { styleText } from 'node:util';
+import { formatDollars, receiptOf } from '@muster/budget';
+import { artifactFolder, localOriginOf } from '@muster/engine';
+import {
+  type Change,
+  type Decision,
+  describeCause,
+  describeChange,
+  describeEnding,
+  describeProof,
+  describeReview,
+  diffOf,
+  formatDuration,
+  objectionsIn,
+  plural,
+  type RunState,
+  type RunTree,
+} from '@muster/events';
+import { columns, dim, plain } from '../terminal.ts';
+
+const LINES_SHOWN = 120;
+
+export function resultView(tree: RunTree, { home, isWhole }: { home: string; isWhole: boolean }): string {
+  const { state } = tree;
+  const { result } = state;
+  const whole = `${artifactFolder(home, state.id)} has result.json, transcript.jsonl and metadata.json`;
+  const shortened = (text: string): string => {
+    const lines = plain(text).trimEnd().split('\n');
+    if (isWhole || lines.length <= LINES_SHOWN) return lines.join('\n');
+    return [
+      ...lines.slice(0, LINES_SHOWN),
+      dim(`… ${plural(lines.length - LINES_SHOWN, 'more line')}. ${whole}.`),
+    ].join('\n');
+  };
+
+  return [
+    `${styleText('bold', plain(state.spec.agent.displayName))} ${describeEnding(state)}`,
+    result?.detail &&
+      `${plain(result.detail)}\n${dim(`To go on: muster run ${state.spec.agent.name} --resume ${state.id}`)}`,
+    result && state.steps > 0 && shortened(result.report),
+    plain(evidence(state).join('\n')),
+    result?.change && diffView(result.change, shortened),
+    receiptView(tree),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function nextSteps({ id, spec }: RunState): string {
+  if (localOriginOf(spec).inPlace)
+    return `The change is in your files. \`muster discard ${id}\` takes it out again.`;
+  return `Your files are untouched. Next: muster apply ${id}, muster keep ${id} or muster discard ${id}`;
+}
+
+export function decisionNote({ spec }: RunState, decision: Decision): string {
+  if (decision === 'keep') return `Kept on the branch ${spec.branch}.`;
+  return decision === 'apply'
+    ? `Applied to ${localOriginOf(spec).root}. Nothing was committed.`
+    : 'Discarded.';
+}
+
+function evidence({ result, diagnosis, setup }: RunState): string[] {
+  const { proof, review, citations = [] } = result ?? {};
+  const described = proof && describeProof(proof, quote);
+  const missing = citations.filter(({ foundIn }) => foundIn === 'nowhere').map(({ text }) => text);
+  return [
+    setup?.failure &&
+      `Set-up failed: ${quote(setup.failure.command)} exited with ${setup.failure.exitCode}. Install the dependencies, or set \`setup:\` in .github/muster.yml.`,
+    diagnosis && describeCause(diagnosis, quote),
+    described && `${described.title}: ${[described.text, ...proof.notes].join(' ').trim()}`,
+    missing.length > 0 ? `Cited, but not in the code: ${missing.join(', ')}` : undefined,
+    review && `Review: ${describeReview(review, (model) => model)}`,
+    ...objectionsIn(review).map((objection) => `The reviewer still objects: ${objection}`),
+  ].filter((line) => line !== undefined);
+}
+
+function diffView(change: Change, shortened: (text: string) => string): string {
+  const coloured = shortened(diffOf(change)).replaceAll(/^[+-].*/gm, (line) =>
+    styleText(line.startsWith('+') ? 'green' : 'red', line),
+  );
+  return `${describeChange(change)}\n${coloured}`;
+}
+
+function receiptView(tree: RunTree): string {
+  const { rows, costMicros, ceilingMicros, timeMs } = receiptOf(tree);
+  const lines = rows.map(
+    ({ depth, agent, models, steps, tokens, costMicros: cost, unconfirmedMicros, overran }) => [
+      `${'  '.repeat(depth)}${agent}`,
+      models.join(', '),
+      plural(steps, 'step'),
+      `${tokens.fresh + tokens.cacheWrite} fresh, ${tokens.cacheRead} cached, ${tokens.output} out`,
+      formatDollars(cost),
+      `${unconfirmedMicros > 0 ? `${formatDollars(unconfirmedMicros)} unconfirmed` : ''}${overran ? ' more than was reserved' : ''}`,
+    ],
+  );
+  return dim(
+    `${columns(lines)}\n${formatDollars(costMicros)} of ${formatDollars(ceilingMicros)} in ${formatDuration(timeMs)}`,
+  );
+}
+
+function quote(text: string): string {
+  return `\`${text}\``;
+}
