@@ -20,7 +20,7 @@ export interface Defined {
   dormant?: string;
 }
 
-const NO_HEADER: ParsedHeader = { header: { write: false }, lineOf: () => undefined };
+const NO_HEADER: ParsedHeader = { header: { write: false }, ignored: new Map(), lineOf: () => undefined };
 
 /** Throws a `Refusal` for a file that cannot be read in full. */
 export function defineAgent(
@@ -30,7 +30,9 @@ export function defineAgent(
 ): Defined {
   const { path } = file;
   const split = splitHeader(textOf(file));
-  const { header, lineOf } = split.header ? parseHeader(split.header.text, split.header.line) : NO_HEADER;
+  const { header, ignored, lineOf } = split.header
+    ? parseHeader(split.header.text, split.header.line)
+    : NO_HEADER;
   const warnings: Problem[] = [];
   const warn: Warn = (key, message) =>
     warnings.push({ path, line: lineOf(key) ?? 1, message, severity: 'warning' });
@@ -40,6 +42,7 @@ export function defineAgent(
   const aliases = [header.name ?? '', ...(header.aliases ?? [])].map(toHandle);
   const prompt = [header.prompt, split.body.trim()].filter(Boolean).join('\n\n');
   if (prompt === '') warn('prompt', 'The agent has no instructions. Write them below the header.');
+  for (const [key, message] of ignored) warn(key, message);
   reportUnusedKeys(header, warn);
 
   const agent: AgentDefinition = {

@@ -6,6 +6,8 @@ import { readRestrictedList } from './tool-list.ts';
 
 const MAX_RULES = 500;
 const EFFECTS = ['allow', 'ask', 'deny'] as const;
+const ADVICE =
+  'Give each tool allow, ask or deny, or a map of patterns to those words, like `bash: {"git push *": deny}`.';
 
 const listedRuleSchema = z.union([
   z.strictObject({ tool: z.string(), pattern: z.string().default('*'), effect: z.string() }),
@@ -16,7 +18,7 @@ const listedRuleSchema = z.union([
 
 const wordSchema = z.union([z.string(), z.boolean()]);
 const byToolSchema = z.record(z.string(), z.union([wordSchema, z.record(z.string(), wordSchema)]));
-const byEffectSchema = z.partialRecord(z.enum(EFFECTS), z.array(z.string()));
+const byEffectSchema = z.partialRecord(z.enum(EFFECTS), z.array(z.string()), ADVICE);
 
 /** A `permissions:` value, in any dialect's form, as one layer of rules. */
 export const permissionsSchema = z
@@ -27,7 +29,7 @@ export const permissionsSchema = z
       byToolSchema.transform(flattenByTool),
       byEffectSchema.transform(flattenByEffect),
     ],
-    'Give each tool allow, ask or deny, or a map of patterns to those words, like `bash: {"git push *": deny}`.',
+    ADVICE,
   )
   .transform(reading(toLayer));
 

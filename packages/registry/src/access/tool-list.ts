@@ -29,7 +29,7 @@ const ITEM = /(?:\([^()]*\)|[^,;\n()])+/g;
 const EXCEPTION = /^[!-]\s*/;
 const EXCEPTION_IN_WORDS = /(^|\s)(except|excluding|without|but|not?|never)\s/i;
 
-export const listSchema = z.union([z.string(), z.array(z.string())], 'Write a list of tool names.');
+const listSchema = z.union([z.string(), z.array(z.string())], 'Write a list of tool names.');
 
 export const toolsSchema = z
   .union(
@@ -68,7 +68,12 @@ function itemsOf(list: string | string[]): string[] {
   if (/[()]/.test(text.replace(ITEM, ''))) {
     throw new MusterError('Its brackets do not pair up. Write a narrowed tool like Bash(git:*).');
   }
-  const items = (text.match(ITEM) ?? []).map((item) => item.trim().replace(/^["'`]|["'`]$/g, ''));
+  const items = (text.match(ITEM) ?? []).map((item) =>
+    item
+      .trim()
+      .replace(/\s+/g, ' ')
+      .replace(/^["'`]|["'`]$/g, ''),
+  );
   return items.filter((item) => item !== '').flatMap(splitAtSpaces);
 }
 

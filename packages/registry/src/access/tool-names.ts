@@ -12,7 +12,9 @@ const MEANINGS: [tools: string[], spellings: string][] = [
   [['read'], 'read view read_file read_many_files read/readFile search/readFile'],
   [['glob'], 'glob ls list list_directory list_dir file_search search/fileSearch search/listDirectory'],
   [['grep'], 'grep grep_search search_file_content text_search search/textSearch'],
-  [['glob', 'grep'], 'search codebase search/codebase'],
+  [['glob', 'grep'], 'search'],
+  // `codebase` returns the files' contents, and many older Copilot files name no other way to read.
+  [READ_ONLY_TOOLS, 'codebase search/codebase'],
   [['edit'], 'edit MultiEdit replace edit_file str_replace'],
   [['write'], 'write write_file create create_file edit/createFile'],
   [['edit', 'write'], 'editFiles edit/editFiles edit/* patch apply_patch'],

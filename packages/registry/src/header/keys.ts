@@ -79,8 +79,16 @@ export const RESTRICTING_KEYS: Key[] = [
   'timeout_mins',
 ];
 
-const RESTRICTING_WORDS =
-  /permission|^(dis)?allow|^den(y|ied)|^forbid|^restrict|^sandbox|readonly|(white|black|block|deny|allow)list|^(no|can)(write|edit|bash|shell)|^(no|only|banned|permitted|approved)tools|^tools?(allow|den|disallow|restrict|access|polic|exclu|block|only)/;
+/** Keys that an agent can do without, so a value that cannot be read is only reported. */
+export const OPTIONAL_KEYS: Key[] = [...PROSE_KEYS, 'aliases', 'model', 'thinking_level', 'input', 'output'];
+
+const RESTRICTING_WORDS = [
+  /permission|readonly|(white|black|block|deny|allow)list/,
+  /^((dis)?allow|deny|denied|forbid|restrict|sandbox)/,
+  /^(no|can)(write|edit|bash|shell)/,
+  /^(no|only|banned|permitted|approved)tools/,
+  /^tools?(allow|den|disallow|restrict|access|polic|exclu|block|only|set)/,
+];
 
 export function keyFor(spelling: string): Key | undefined {
   return KEYS.get(fold(spelling));
@@ -95,7 +103,7 @@ export function intendedKey(spelling: string): Key | undefined {
 export function soundsRestricting(spelling: string): boolean {
   const key = keyFor(spelling);
   if (key) return RESTRICTING_KEYS.includes(key);
-  return RESTRICTING_WORDS.test(fold(spelling)) || intendedKey(spelling) !== undefined;
+  return RESTRICTING_WORDS.some((words) => words.test(fold(spelling))) || intendedKey(spelling) !== undefined;
 }
 
 /** Which keys also count one level down. Copilot keeps other products' settings under `metadata`. */

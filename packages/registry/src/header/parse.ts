@@ -1,17 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '@muster/events';
 import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument, visit } from 'yaml';
-import { z } from 'zod';
 import { isKnownTool } from '../access/tool-names.ts';
 import { Refusal } from '../problem.ts';
-import { intendedKey, type Key, keyFor, keysReadUnder, soundsRestricting } from './keys.ts';
+import { intendedKey, type Key, keyFor, keysReadUnder, OPTIONAL_KEYS, soundsRestricting } from './keys.ts';
 import { repairHeader } from './repair.ts';
 import { type Header, headerSchema } from './schema.ts';
 
-const MAX_HEADER_LENGTH = 32 * 1024;
-
 export interface ParsedHeader {
   header: Header;
+  /** Keys that were passed over, and why. */
+  ignored: Map<Key, string>;
   lineOf: (key: Key) => number | undefined;
 }
 
@@ -23,29 +22,30 @@ interface Source {
 interface Field {
   spelling: string;
   value: unknown;
-  node: unknown;
   line: number;
 }
 
 export function parseHeader(text: string, firstLine: number): ParsedHeader {
   const source = parseYaml(text, firstLine);
   const fields = knownFields(source);
-  const values = Object.fromEntries([...fields].map(([key, field]) => [key, field.value ?? undefined]));
+  const ignored = new Map<Key, string>();
 
-  const result = headerSchema.safeParse(values);
-  if (result.success) return { header: result.data, lineOf: (key) => fields.get(key)?.line };
+  for (;;) {
+    const kept = [...fields].filter(([key]) => !ignored.has(key));
+    const result = headerSchema.safeParse(
+      Object.fromEntries(kept.map(([key, { value }]) => [key, value ?? undefined])),
+    );
+    if (result.success) return { header: result.data, ignored, lineOf: (key) => fields.get(key)?.line };
 
-  const [key, ...path] = result.error.issues[0]?.path ?? [];
-  const field = fields.get(key as Key);
-  const inner = isMap(field?.node) && path.length > 0 ? field.node.getIn(path, true) : undefined;
-  const line = inner ? source.lineOf(inner) : (field?.line ?? firstLine);
-  throw new Refusal(`\`${field?.spelling}\`: ${result.error.issues[0]?.message}`, line);
+    const [issue] = result.error.issues;
+    const key = issue?.path[0] as Key;
+    const { spelling = key, line = firstLine } = fields.get(key) ?? {};
+    if (!OPTIONAL_KEYS.includes(key)) throw new Refusal(`\`${spelling}\`: ${issue?.message}`, line);
+    ignored.set(key, `\`${spelling}\` is ignored. ${issue?.message}`);
+  }
 }
 
 function parseYaml(text: string, firstLine: number): Source {
-  if (text.length > MAX_HEADER_LENGTH) {
-    throw new Refusal('The header is over the limit of 32 KB. Move long text below it.', firstLine);
-  }
   const lineCounter = new LineCounter();
   const options = { lineCounter, prettyErrors: false, uniqueKeys: false, stringKeys: true };
   const document = parseDocument(repairHeader(text, firstLine), options);
@@ -96,12 +96,9 @@ function pairsToRead(pair: Pair, source: Source): Pair[] {
 }
 
 function refuseUnreadRestriction({ spelling, value, line }: Field): void {
-  const isStraySwitch =
-    isKnownTool(spelling) &&
-    !z
-      .string()
-      .regex(/^(?!(false|no|off|deny|ask)$)/i)
-      .safeParse(value).success;
+  if (value === true && /^(allow|can)/i.test(spelling)) return;
+  const isOffOrRules = typeof value !== 'string' || /^(false|no|off|deny|ask)$/i.test(value);
+  const isStraySwitch = isKnownTool(spelling) && value !== true && value !== null && isOffOrRules;
   if (!isStraySwitch && !soundsRestricting(spelling) && spelling !== '<<') return;
   const intended = intendedKey(spelling);
   const advice = intended
@@ -114,13 +111,13 @@ function fieldOf(pair: Pair, source: Source): Field {
   const spelling = String(pair.key);
   const line = source.lineOf(pair.key);
   const node = pair.value;
-  if (!isNode(node)) return { spelling, value: null, node, line };
+  if (!isNode(node)) return { spelling, value: null, line };
   if (keyFor(spelling)) refuseRepeatedKeys(node, source);
 
   try {
     // The round trip refuses an alias that contains itself.
     const value: unknown = JSON.parse(JSON.stringify(node.toJS(source.document, { maxAliasCount: 50 })));
-    return { spelling, value, node, line };
+    return { spelling, value, line };
   } catch (error) {
     const cause = messageOf(error).split('\n')[0];
     throw new Refusal(

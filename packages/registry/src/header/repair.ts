@@ -10,7 +10,11 @@ interface Entry {
 }
 
 const KEY = /^["']?([\w-]+)["']?\s*:/;
-const BURIED_KEY = /^[\s-]*["']?([a-z][\w-]*)["']?\s*[:=：[]|^([a-z]*[-_]?tools)\s/i;
+const BURIED_KEY = /^[^\p{L}]*([^:=：[]{1,40})[:=：[]|^([a-z]*[-_]?[tT]ools)\s/u;
+const CALLER_KEYS = ['agents', 'mode', 'infer', 'enabled'];
+const SIMPLY_QUOTED = /^("[^"\\]*"|'[^']*')$/;
+const YAML_TEXT = /^(["'|>&]|\*[\w-]+$)/;
+const YAML_VALUE = /^(["'|>&[{#]|\*[\w-]+$|$)/;
 const DIALOGUE_LABELS = new Set([
   'user',
   'assistant',
@@ -24,7 +28,7 @@ const DIALOGUE_LABELS = new Set([
 
 /**
  * Rewrites what people type into the YAML that they meant, line for line.
- * Only sentences are ever quoted, so a broken restriction stays broken and is refused.
+ * Only sentences and keys that Muster ignores are quoted, so a broken restriction stays broken and is refused.
  */
 export function repairHeader(text: string, firstLine: number): string {
   const entries = entriesOf(text, firstLine);
@@ -59,7 +63,11 @@ function repairEntry(entry: Entry, isLast: boolean): string[] {
 
   refuseBuriedKey(entry);
   if (isLast) refuseSwallowedBody(entry);
-  const sentence = [valueOf(entry), ...entry.lines.slice(1)].map((line) => line.trim()).join('\n');
+  // In a description a lone `#` is text ("the # of tests"), so a comment there must stand apart.
+  const comment = key === 'description' ? /\s\s#\s.*/ : /\s#\s.*/;
+  const sentence = [valueOf(entry).replace(comment, ''), ...entry.lines.slice(1)]
+    .map((line) => line.trim())
+    .join('\n');
   const unquoted = sentence.trim().replace(/^["'“‘]([^]*)["'”’]$/, '$1');
   const folded = unquoted.replace(/(?<!\n)\n(?!\n)/g, ' ');
   return [`${entry.key}: ${JSON.stringify(folded)}`, ...entry.lines.slice(1).fill('')];
@@ -77,19 +85,20 @@ function plainPunctuation(line: string): string {
 /** A plain sentence is never sound: YAML would cut it at `#` and choke on `: `. */
 function isSoundYaml(entry: Entry): boolean {
   const value = valueOf(entry);
-  const isProse = isProseKey(entry.key);
-  if (/^([|>][-+\d]*(\s+#.*)?|&.*|\*[\w-]+)$/.test(value) || (value === '' && !isProse)) return true;
-  if (!(isProse ? /^["']/ : /^["'[{]/).test(value)) return false;
-  return /^("[^"\\]*"|'[^']*')$/.test(value) && entry.lines.length === 1
-    ? true
-    : parseDocument(entry.lines.join('\n'), { prettyErrors: false, uniqueKeys: false }).errors.length === 0;
+  if (entry.lines.length === 1 && SIMPLY_QUOTED.test(value)) return true;
+  const opensYaml = isProseKey(entry.key) ? YAML_TEXT : YAML_VALUE;
+  if (!opensYaml.test(value)) return false;
+  return (
+    parseDocument(entry.lines.join('\n'), { prettyErrors: false, uniqueKeys: false }).errors.length === 0
+  );
 }
 
 function refuseBuriedKey(entry: Entry): void {
   for (const [index, line] of entry.lines.entries()) {
     const match = index > 0 ? BURIED_KEY.exec(line) : null;
-    const key = match?.[1] ?? match?.[2];
-    if (key && soundsRestricting(key)) {
+    const key = (match?.[1] ?? match?.[2] ?? '').replace(/["'“”‘’]/g, '').trim();
+    const isKeyLike = !key.includes(' ') || keyFor(key) !== undefined;
+    if (isKeyLike && (soundsRestricting(key) || CALLER_KEYS.includes(key))) {
       const advice = `Write \`${key}:\` at the start of its own line, or put the text in quotes.`;
       throw new Refusal(
         `\`${key}\` would be read as part of \`${entry.key}\`. ${advice}`,

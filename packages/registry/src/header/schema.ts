@@ -19,7 +19,7 @@ const PERMISSION_MODES = [
 const jsonSchemaSchema = z.record(z.string(), z.json(), 'Write a JSON Schema, such as `{type: object}`.');
 
 /** Muster's own keys. Their descriptions are what editors show. */
-export const ownKeys = {
+const ownKeys = {
   name: textSchema.describe("The display name, and an alias. The handle is the file's stem."),
   description: textSchema.describe('What the agent does and when to call it.'),
   aliases: namesSchema.describe('Other names that call this agent.'),

@@ -8,9 +8,12 @@ export interface Split {
   body: string;
 }
 
+const MAX_HEADER_LENGTH = 32 * 1024;
+const MAX_HEADER_LINES = 1000;
+
 const OPENING = /^\s*-{3,}\s*(ya?ml\s*)?$/i;
 const CLOSING = /^(-{3,}|\.{3})\s*$/;
-const OTHER_LANGUAGE = /^\s*(-{3}\s*[a-z]+|\+{3}|;{3})\s*$/i;
+const OTHER_LANGUAGE = /^\s*(-{3}\s*(?!ya?ml)[a-z]+|\+{3}|;{3})\s*$/i;
 const FENCE = /^\s*(`{3,}|~{3,})/;
 const KEY = /^\s*["']?([\w-]+)["']?\s*[:=]/;
 
@@ -40,7 +43,15 @@ export function splitHeader(text: string): Split {
     throw new Refusal('The header is never closed. Add a line of `---` after its last key.', opening + 1);
   }
 
-  const tidy = ['---', ...dedented.slice(0, closing), '---', ...rest.slice(closing + 1)].join('\n');
+  const header = dedented.slice(0, closing);
+  if (header.length > MAX_HEADER_LINES || header.join('\n').length > MAX_HEADER_LENGTH) {
+    throw new Refusal(
+      'The header is over the limit of 32 KB or 1,000 lines. Move long text below it.',
+      opening + 1,
+    );
+  }
+
+  const tidy = ['---', ...header, '---', ...rest.slice(closing + 1)].join('\n');
   // The engine is a blank because the header is parsed later, with line numbers.
   const file = matter(tidy, { engines: { yaml: () => ({}) } });
   if (file.matter.split('\n').length <= closing) {

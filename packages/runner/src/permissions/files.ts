@@ -10,10 +10,11 @@ export const FILE_TOOLS = ['read', 'edit', 'write', ...SEARCH_TOOLS];
 export function judgePath(layers: RuleLayers, tool: string, given: string): Verdict | undefined {
   const path = normalisePath(given);
   const verdicts = layers.map((layer) => verdictOf(ruleForPath(layer, tool, path), path, layer));
-  // A search of the whole project may start, because each result passes `mayRead`.
-  if (SEARCH_TOOLS.includes(tool) && path !== '.')
-    return strictest([...verdicts, judgePath(layers, 'read', path)]);
-  return strictest([...verdicts, guardCredentials(layers, tool, path)]);
+  if (!SEARCH_TOOLS.includes(tool)) return strictest([...verdicts, guardCredentials(layers, tool, path)]);
+
+  // A wide search may start, because each of its results passes `mayRead`.
+  const isWide = path === '.' || /[*?{]/.test(path);
+  return strictest([...verdicts, isWide ? undefined : judgePath(layers, 'read', path)]);
 }
 
 /** Whether a path may appear among a search's results. */

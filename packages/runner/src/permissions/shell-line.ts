@@ -21,15 +21,17 @@ export interface ShellLine {
   /** Words that may be paths. */
   operands: string[];
   written: string[];
+  /** The line itself, and each script that it gives to a shell. */
+  scripts: number;
 }
 
-const MAX_NESTING = 4;
+const MAX_SCRIPTS = 32;
 const MAX_READINGS = 16;
 
 const SHELLS = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh', 'ash', 'fish', 'su']);
 const EVALUATORS = new Set(['eval', 'trap', 'watch', 'alias']);
 const WRAPPERS = new Set(
-  'builtin busybox chroot command doas env exec find flock ionice nice nohup npx parallel setsid stdbuf strace sudo time timeout watch xargs'.split(
+  'builtin busybox chroot command doas env exec flock ionice nice nohup npx parallel setsid stdbuf strace sudo time timeout watch xargs'.split(
     ' ',
   ),
 );
@@ -54,17 +56,21 @@ export function parseShellLine(source: string): ShellLine {
     unreadable: [],
     operands: [],
     written: [],
+    scripts: 0,
   };
-  addScript(line, source, 0);
+  addScript(line, source);
   return line;
 }
 
-function addScript(line: ShellLine, source: string, depth: number): void {
-  let isReadable = depth <= MAX_NESTING;
+function addScript(line: ShellLine, source: string): void {
+  line.scripts++;
+  let isReadable = line.scripts <= MAX_SCRIPTS;
   const visit = (node: SyntaxNode): void => {
+    // One broken script is searched for denied commands. Going on into each broken substitution would be quadratic.
+    if (node.type === 'Script' && !isReadable) return;
     if (node.type === 'Script' && node.errors?.length) isReadable = false;
     else if (node.type === 'CommandExpansion' && !node.script) isReadable = false;
-    else if (node.type === 'Command') addCommand(line, node, depth);
+    else if (node.type === 'Command') addCommand(line, node);
     else if (node.type === 'Redirect') addRedirect(line, node);
     else if (mayRunHiddenCode(node)) line.steps.push(source.slice(node.pos, node.end).split('\n')[0] ?? '');
     forEachChild(node, visit);
@@ -74,7 +80,7 @@ function addScript(line: ShellLine, source: string, depth: number): void {
   if (!isReadable) line.unreadable.push(source);
 }
 
-function addCommand(line: ShellLine, command: Command, depth: number): void {
+function addCommand(line: ShellLine, command: Command): void {
   const assignments = command.prefix.filter((item) => item.type === 'Assignment').map(valueOf);
   const nodes = command.name ? [command.name, ...command.args] : [];
   const words = nodes.map(valueOf);
@@ -85,21 +91,31 @@ function addCommand(line: ShellLine, command: Command, depth: number): void {
   line.operands.push(...assignments, ...pathOperands(posix.basename(name), operands));
 
   for (const start of programPositions(words)) {
-    addReadings(line, nodes.slice(start), start === 0);
-    addInnerScript(line, words.slice(start), command, depth);
+    addReadings(line, nodes.slice(start));
+    addInnerScript(line, words.slice(start), command);
   }
 }
 
-/** A wrapper's options are not known, so any of its first words may be the program that it runs. */
+/** Which of a wrapper's options take a value is not known, so several words may be the program that it runs. */
 function programPositions(words: string[]): number[] {
-  const positions = [...words.keys()];
-  if (!WRAPPERS.has(posix.basename(words[0] ?? ''))) return positions.slice(0, 1);
-  const afterExec = positions.filter((index) => /^-(exec|ok)(dir)?$/.test(words[index - 1] ?? ''));
-  if (posix.basename(words[0] ?? '') === 'find') return [0, ...afterExec.slice(0, MAX_READINGS)];
-  return positions.slice(0, MAX_READINGS);
+  const programs = words.map((word) => posix.basename(word));
+  if (programs[0] === 'find') {
+    const isProgram = (index: number): boolean =>
+      index === 0 || /^-(exec|ok)(dir)?$/.test(words[index - 1] ?? '');
+    return [...words.keys()].filter(isProgram).slice(0, MAX_READINGS);
+  }
+
+  const positions: number[] = [];
+  for (const [index, word] of words.entries()) {
+    if (index > 0 && /^(-|\d|\w+=)/.test(word)) continue;
+    positions.push(index);
+    const mayBeValue = /^(-|flock$|chroot$)/.test(programs[index - 1] ?? '');
+    if (positions.length === MAX_READINGS || !(mayBeValue || WRAPPERS.has(programs[index] ?? ''))) break;
+  }
+  return positions;
 }
 
-function addReadings(line: ShellLine, nodes: CommandArgument[], isProgram: boolean): void {
+function addReadings(line: ShellLine, nodes: CommandArgument[]): void {
   const [name = '', ...operands] = nodes.map(valueOf);
   const program = posix.basename(name);
   // `git -C folder push` is also `git push`.
@@ -107,25 +123,20 @@ function addReadings(line: ShellLine, nodes: CommandArgument[], isProgram: boole
   for (let skipped = 0; skipped < skips; skipped++)
     line.readings.push([program, ...operands.slice(skipped)].join(' '));
 
-  const unknown = isProgram && /[*?]|\[.*\]/.test(name) ? 0 : nodes.findIndex((node) => !isFixed(node));
+  const unknown = /[*?]|\[.*\]/.test(name) ? 0 : nodes.findIndex((node) => !isFixed(node));
   if (unknown === 0) line.openings.push('');
   if (unknown > 0) line.openings.push([program, ...operands.slice(0, unknown - 1), ''].join(' '));
 }
 
-function addInnerScript(
-  line: ShellLine,
-  [name = '', ...operands]: string[],
-  command: Command,
-  depth: number,
-): void {
+function addInnerScript(line: ShellLine, [name = '', ...operands]: string[], command: Command): void {
   const program = posix.basename(name);
-  if (EVALUATORS.has(program)) addScript(line, operands.join(' '), depth + 1);
+  if (EVALUATORS.has(program)) addScript(line, operands.join(' '));
   if (program === 'env' && operands.some((word) => /^(-\w*S|--split)/.test(word))) line.openings.push('');
   if (!SHELLS.has(program)) return;
 
   const option = operands.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word));
   const script = option === -1 ? undefined : operands.slice(option + 1).find((word) => !word.startsWith('-'));
-  if (script !== undefined) addScript(line, script, depth + 1);
+  if (script !== undefined) addScript(line, script);
   // With no script named, a shell runs its input.
   else if (operands.every((word) => /^-(?!-[hv])/.test(word))) line.openings.push('');
   if (script !== undefined && !command.args.every(isFixed)) line.openings.push('');
