@@ -60,6 +60,7 @@ export function defineAgent(
     maxOutputTokens: header.max_output_tokens,
     maxCost: header.max_cost,
     timeoutMs: lowest(header.timeout, header.timeout_mins),
+    reproduce: header.reproduce,
     callableByPeople: header.user_invocable ?? true,
     callableByAgents:
       header.mode !== 'primary' && !(header.disable_model_invocation ?? header.infer === false),

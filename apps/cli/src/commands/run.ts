@@ -1,5 +1,5 @@
 import { createMuster, localOriginOf, type RunOptions } from '@muster/engine';
-import { isUndecided, MusterError, type ThinkingLevel } from '@muster/events';
+import { isUndecided, type ThinkingLevel } from '@muster/events';
 import { parseDollars, parseDuration } from '@muster/registry';
 import { dim, isInteractive, print } from '../terminal.ts';
 import { decisionNote, nextSteps, resultView } from '../views/result.ts';
@@ -56,20 +56,9 @@ function runOptions(agent: string, task: string, flags: RunFlags): RunOptions {
     resume,
     review: flags.review ? undefined : false,
     instructionsFile: flags.instructions,
-    budgetUsd:
-      budget === undefined
-        ? undefined
-        : positive(parseDollars(budget), `--budget takes US dollars, such as 0.50, not “${budget}”.`) / 1e6,
-    timeMs:
-      time === undefined
-        ? undefined
-        : positive(parseDuration(time), `--time takes a time, such as 90s or 5m, not “${time}”.`),
+    budgetUsd: budget === undefined ? undefined : parseDollars(budget) / 1e6,
+    timeMs: time === undefined ? undefined : parseDuration(time),
   };
-}
-
-function positive(value: number | undefined, problem: string): number {
-  if (!value) throw new MusterError(problem);
-  return value;
 }
 
 /** The first Ctrl-C stops the run and keeps its work. A second ends the process. */

@@ -78,3 +78,18 @@ export const operatorSettingsSchema = z
   .partial();
 
 export type OperatorSettings = z.output<typeof operatorSettingsSchema>;
+
+/** For editors, by the name of the file that each is shipped in. */
+export function settingsJsonSchemas(): Record<string, object> {
+  const options = { io: 'input' } as const;
+  return {
+    'muster.schema.json': z.toJSONSchema(
+      repositorySettingsSchema.meta({ title: 'A repository’s muster.yml' }),
+      options,
+    ),
+    'operator.schema.json': z.toJSONSchema(
+      operatorSettingsSchema.meta({ title: 'The operator’s muster.yml' }),
+      options,
+    ),
+  };
+}

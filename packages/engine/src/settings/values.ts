@@ -2,24 +2,20 @@ import { thinkingLevelSchema } from '@muster/events';
 import { parseDollars, parseDuration } from '@muster/registry';
 import { z } from 'zod';
 
-function parsed(
-  parse: (text: string) => number | undefined,
-  expected: string,
-): z.ZodType<number, string | number> {
+function parsed(parse: (text: string) => number, expected: string): z.ZodType<number, string | number> {
   return z.union([z.string(), z.number()], `expected ${expected}`).transform((value, context) => {
-    const result = parse(String(value));
-    if (result !== undefined && result > 0) return result;
-    context.addIssue({ code: 'custom', message: `expected ${expected}, not ${JSON.stringify(value)}` });
-    return z.NEVER;
+    try {
+      return parse(String(value));
+    } catch {
+      context.addIssue({ code: 'custom', message: `expected ${expected}, not ${JSON.stringify(value)}` });
+      return z.NEVER;
+    }
   });
 }
 
 export const dollars = parsed(parseDollars, 'an amount in US dollars, such as 0.50');
 
-export const duration = parsed(
-  (text) => (/^[\d.]+$/.test(text) ? undefined : parseDuration(text)),
-  'a time with its unit, such as 90s or 10m',
-);
+export const duration = parsed(parseDuration, 'a time with its unit, such as 90s or 10m');
 
 export const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
 

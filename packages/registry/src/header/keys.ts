@@ -12,6 +12,7 @@ const SPELLINGS = {
   thinking_level: ['reasoning_effort', 'effort'],
   input: [],
   output: [],
+  reproduce: [],
   tools: ['tool'],
   allowed_tools: ['allow_tools', 'enabled_tools', 'include_tools', 'available_tools', 'core_tools'],
   disallowed_tools: [

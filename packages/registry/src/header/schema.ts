@@ -41,6 +41,7 @@ const ownKeys = {
     .transform(reading(parseDollars))
     .describe('The most that a run may cost, such as $0.50.'),
   timeout: textSchema.transform(reading(parseDuration)).describe('The longest a run may take, such as 5m.'),
+  reproduce: flagSchema.describe("true has CI's failing command run first, to find the commit to fix."),
   requires_env: namesSchema.describe('Environment variables without which the agent is skipped.'),
   input: jsonSchemaSchema.describe('A JSON Schema for the value that it takes.'),
   output: jsonSchemaSchema.describe('A JSON Schema for the value that it gives.'),
