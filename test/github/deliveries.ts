@@ -1,5 +1,4 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import type { Faults } from './faults.ts';
 import { type WebhookEvent, type World, app } from './state/world.ts';
@@ -22,7 +21,6 @@ export class Deliveries {
   readonly log: Delivery[] = [];
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #pending = new Set<Promise<unknown>>();
-  readonly #closing = new AbortController();
   readonly #world: World;
   readonly #faults: Faults;
   #url?: string;
@@ -49,17 +47,11 @@ export class Deliveries {
     while (this.#pending.size > 0) await Promise.all(this.#pending);
   }
 
-  async close(): Promise<void> {
-    this.#closing.abort();
-    await this.settled();
-  }
-
   #dispatch(message: Message): void {
     const { name, payload } = message;
     const fault = this.#faults.forDelivery(payload.action ? [name, `${name}.${payload.action}`] : [name]);
     const deliver = async () => {
-      if (fault.delayMs > 0)
-        await sleep(fault.delayMs, undefined, { signal: this.#closing.signal }).catch(() => {});
+      if (fault.delayMs > 0) await this.#world.pause(fault.delayMs);
       const copies = fault.repeat ? [message, message] : [message];
       await this.#queue.addAll(copies.map((copy) => () => this.#attempt(copy, fault.drop)));
     };
@@ -85,7 +77,7 @@ export class Deliveries {
     const response = await fetch(this.#url!, {
       method: 'POST',
       body,
-      signal: AbortSignal.any([this.#closing.signal, AbortSignal.timeout(10_000)]),
+      signal: AbortSignal.any([this.#world.closing.signal, AbortSignal.timeout(10_000)]),
       headers: {
         'content-type': 'application/json',
         'user-agent': 'GitHub-Hookshot/stand-in',

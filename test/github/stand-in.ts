@@ -117,7 +117,8 @@ export async function startGitHub(options: GitHubOptions = {}): Promise<GitHubSt
     },
     until: (read, { timeoutMs = 30_000 } = {}) => until(services, read, timeoutMs),
     async close() {
-      await Promise.all([deliveries.close(), server.close(), storage.close()]);
+      world.closing.abort();
+      await Promise.all([deliveries.settled(), server.close(), storage.close()]);
       await rm(directory, { recursive: true, force: true });
       const problems = [...new Set(world.unknownRoutes)]
         .map((route) => `Unknown route: ${route}`)

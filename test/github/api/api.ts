@@ -1,5 +1,4 @@
 import { type KeyObject, createHash } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Deliveries } from '../deliveries.ts';
 import type { Faults } from '../faults.ts';
 import { gitPath, serveGit } from '../git/smart-http.ts';
@@ -21,7 +20,6 @@ import type { RateLimits } from './rate-limits.ts';
 import { repositoryRoutes } from './repositories.ts';
 import type { Incoming, Reply, Route } from './route.ts';
 
-// Checks come before repositories, whose `/commits/{ref}` would match their paths too.
 const routes = [
   appRoutes,
   commentRoutes,
@@ -81,7 +79,7 @@ export async function answer(services: Services, request: Incoming): Promise<Rep
   };
   const fault = faults.forRequest([entry.route, `${method} ${path}`]);
   const disturb = async () => {
-    if (fault.delayMs > 0) await sleep(fault.delayMs);
+    if (fault.delayMs > 0) await world.pause(fault.delayMs);
     if (fault.refusal) throw fault.refusal;
   };
 

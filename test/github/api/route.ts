@@ -43,7 +43,9 @@ export interface Route {
 export function route(name: string, handle: Route['handle']): Route {
   const source = name.replaceAll(/\{(\w+)\}/g, (_, param: string) => {
     if (param === 'path') return '?(?<path>.*)';
-    if (param === 'ref') return '(?<ref>.+)';
+    // A ref may hold slashes, but must not swallow a commit's other routes, known or not.
+    if (param === 'ref')
+      return '(?<ref>.+)(?<!/commits/.+/(?:check-runs|check-suites|comments|pulls|status|statuses))';
     return `(?<${param}>${/_(id|number)$/.test(param) ? '\\d+' : '[^/]+'})`;
   });
   return { name, pattern: new RegExp(`^${source}$`), asApp: false, handle };

@@ -64,7 +64,14 @@ export function installationPayload(world: World, { id, account }: Installation)
     id,
     app_id: app.id,
     app_slug: app.slug,
-    account: userPayload(world, account),
+    // The REST description asks for an enterprise's fields as well as a user's.
+    account: {
+      ...userPayload(world, account),
+      name: account.login,
+      slug: account.login,
+      created_at: null,
+      updated_at: null,
+    },
     target_id: account.id,
     target_type: account.type,
     repository_selection: 'selected',

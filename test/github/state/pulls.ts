@@ -57,7 +57,7 @@ export function followBranch(repository: Repository, branch: string, sender: Acc
   }
 }
 
-export function openPulls(repository: Repository): PullThread[] {
+function openPulls(repository: Repository): PullThread[] {
   return repository.threads.filter(isPull).filter((thread) => !thread.closedAt);
 }
 

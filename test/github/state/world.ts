@@ -1,4 +1,5 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Account, Credential, Installation, Permissions, Repository, Role } from './model.ts';
 
 export const app = { id: 4242, slug: 'muster', clientId: 'Iv23liStandIn' };
@@ -15,6 +16,7 @@ export class World extends EventEmitter<{ webhook: [WebhookEvent]; change: [] }>
   readonly repositories: Repository[] = [];
   readonly credentials = new Map<string, Credential>();
   readonly unknownRoutes: string[] = [];
+  readonly closing = new AbortController();
   readonly directory: string;
   readonly permissions: Permissions;
   readonly bot: Account;
@@ -27,7 +29,7 @@ export class World extends EventEmitter<{ webhook: [WebhookEvent]; change: [] }>
 
   constructor(directory: string, permissions: Permissions) {
     super();
-    this.setMaxListeners(0);
+    setMaxListeners(0, this, this.closing.signal);
     this.directory = directory;
     this.permissions = permissions;
     this.bot = this.account(`${app.slug}[bot]`);
@@ -48,6 +50,11 @@ export class World extends EventEmitter<{ webhook: [WebhookEvent]; change: [] }>
 
   advance(milliseconds: number): void {
     this.#clockOffset += milliseconds;
+  }
+
+  /** Waits in real time, but never holds up closing. */
+  async pause(milliseconds: number): Promise<void> {
+    await sleep(milliseconds, undefined, { signal: this.closing.signal }).catch(() => {});
   }
 
   /** GitHub's times are whole seconds, so two events can share one. */
