@@ -1,5 +1,6 @@
 import { bubblewrapSandbox } from './bubblewrap/bubblewrap.ts';
 import { DEFAULT_LIMITS } from './limits.ts';
+import { macosSandbox } from './macos.ts';
 import type { Limits, Sandbox } from './sandbox.ts';
 
 export interface SandboxOptions {
@@ -9,5 +10,6 @@ export interface SandboxOptions {
 }
 
 export function createSandbox({ env, limits }: SandboxOptions): Sandbox {
-  return bubblewrapSandbox(env, { ...DEFAULT_LIMITS, ...limits });
+  const create = process.platform === 'darwin' ? macosSandbox : bubblewrapSandbox;
+  return create(env, { ...DEFAULT_LIMITS, ...limits });
 }

@@ -8,7 +8,7 @@ import type { Places } from './environment.ts';
 import { copyOnce } from './folders.ts';
 import { makeWayFor } from './paths.ts';
 import type { Enclosure } from './sandbox.ts';
-import type { Launched } from './supervise.ts';
+import { killQuietly, type Launched, RELAY_OUTPUT } from './supervise.ts';
 
 /** Lays an enclosure out where nothing can be mounted: layers are copied, and the proxy gets a host port. */
 export async function layOutOnHost(enclosure: Enclosure): Promise<Places & { release(): Promise<void> }> {
@@ -29,15 +29,13 @@ export async function layOutOnHost(enclosure: Enclosure): Promise<Places & { rel
 }
 
 export function launchOnHost(commandLine: string[], cwd: string, env: Record<string, string>): Launched {
-  // Node's own pipes are sockets, which a command could not open as /dev/stdout. The relay has a process
-  // group of its own, so it can pass on the last of the output after the command's group is killed.
-  const relay = 'set -m; exec 3> >(exec /bin/cat); set +m; exec "$@" >&3 2>&3 3>&-';
-  const child = spawn('/bin/bash', ['--norc', '-c', relay, 'bash', ...commandLine], {
+  const child = spawn('/bin/bash', ['--norc', '-c', RELAY_OUTPUT, '/bin/cat', ...commandLine], {
     cwd,
     env,
     detached: true,
     stdio: ['pipe', 'pipe', 'ignore'],
   });
+  child.once('close', () => killQuietly(child.pid && -child.pid));
   return { child, checks: [] };
 }
 

@@ -13,7 +13,7 @@ export const READ_SCRIPT = ['--norc', '-c', `IFS= read -r -d ''; exec </dev/null
 export interface Confinement {
   root: string;
   /** May replace a script before it runs. */
-  vet?(script: string): Promise<string>;
+  prepare?(script: string, signal: AbortSignal): Promise<string>;
   /** Starts bash with `READ_SCRIPT`. */
   launch(): Launched;
   release(): Promise<void>;
@@ -38,12 +38,12 @@ export async function createSession(
     signal.throwIfAborted();
     if (script.includes('\0'))
       throw new MusterError('A command cannot hold a NUL character. Write it as an escape.');
-    const vetted = (await confinement.vet?.(script)) ?? script;
+    const prepared = (await confinement.prepare?.(script, signal)) ?? script;
     signal.throwIfAborted();
 
     const { child, checks } = confinement.launch();
     // A command that fails to start closes its input, and its exit code says so.
-    child.stdin?.on('error', () => undefined).end(vetted);
+    child.stdin?.on('error', () => undefined).end(prepared);
     const outputFile = join(outputs, `${randomUUID()}.log`);
     const supervision = { outputFile, outputLimit: limits.outputBytes, timeoutMs, signal };
     const ended = supervise({ child, checks: [...checks, checkDisk] }, supervision);

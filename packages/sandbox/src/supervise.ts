@@ -10,6 +10,9 @@ import type { CommandResult } from './sandbox.ts';
 const CHECK_EVERY_MS = 100;
 const DRAIN_MS = 500;
 
+/** Bash that runs its arguments into `$0`, which is cat. Node's pipes are sockets, and /dev/stdout cannot be one. */
+export const RELAY_OUTPUT = 'exec "$@" > >(exec "$0") 2>&1';
+
 /** A started command. It leads its own process group, and all that it prints arrives on its standard output. */
 export interface Launched {
   child: ChildProcess;
@@ -36,7 +39,7 @@ export async function supervise(
   let timedOut = false;
   let printed = 0;
 
-  const kill = (): void => killGroup(child);
+  const kill = (): void => killQuietly(child.pid && -child.pid);
   const stopAt = (limit: string): void => {
     passedLimit ??= limit;
     if (!exited.signal.aborted) kill();
@@ -58,14 +61,12 @@ export async function supervise(
   const timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs);
 
   try {
-    await once(child, 'exit');
-    exited.abort();
-    clearTimeout(timer);
-    kill();
+    await once(child, 'exit').finally(() => {
+      exited.abort();
+      clearTimeout(timer);
+    });
     await drain(child);
   } finally {
-    exited.abort();
-    clearTimeout(timer);
     output.end(passedLimit ? `\nThe command was stopped because it passed ${passedLimit}.\n` : '');
   }
   await finished(output);
@@ -98,9 +99,10 @@ async function drain({ stdout }: ChildProcess): Promise<void> {
   clearTimeout(timer);
 }
 
-function killGroup({ pid }: ChildProcess): void {
+/** A negative id names a process group. */
+export function killQuietly(pid: number | undefined): void {
   try {
-    if (pid) process.kill(-pid, 'SIGKILL');
+    if (pid) process.kill(pid, 'SIGKILL');
   } catch {
     // Nothing was left to kill.
   }

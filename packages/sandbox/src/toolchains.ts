@@ -57,7 +57,7 @@ export function findToolchains(env: NodeJS.ProcessEnv): Toolchains {
   const links = programs.filter(({ path }) => !isVisible(path));
 
   const secrets = [...prefixes, '/usr/share/maven'].map((prefix) => join(prefix, 'conf/settings.xml'));
-  const hidden = [...system.hidden, ...secrets, home, env.MUSTER_HOME ?? join(home, '.muster')]
+  const hidden = [...system.hidden, ...secrets, home, env.MUSTER_HOME || join(home, '.muster')]
     .filter((path) => existsSync(path))
     .map((path) => realpathSync(path))
     .filter(isVisible);

@@ -8,7 +8,7 @@ import { checkProcesses } from '../limits.ts';
 import { findProgram, searchPath } from '../paths.ts';
 import type { Enclosure, Limits, Sandbox } from '../sandbox.ts';
 import { createSession, READ_SCRIPT } from '../session.ts';
-import type { Launched } from '../supervise.ts';
+import { killQuietly, type Launched, RELAY_OUTPUT } from '../supervise.ts';
 import { findToolchains, type Toolchains } from '../toolchains.ts';
 import { fileSystemArguments, HOME, rootFolder, USER_ID } from './file-system.ts';
 import { holdNamespaces, type Namespaces, PROXY_PORT, type Programs } from './namespaces.ts';
@@ -36,6 +36,8 @@ export function bubblewrapSandbox(env: NodeJS.ProcessEnv, limits: Limits): Sandb
       const confine = confinementArguments(host, enclosure);
       return createSession(enclosure, limits, {
         root: enclosure.root,
+        // Holds a fork bomb back until the next check. It counts threads, hence the slack, and root ignores it.
+        prepare: async (script) => `ulimit -u ${limits.processes * 16} 2>/dev/null; ${script}`,
         launch: () => launch(host.programs, [...namespaces.enter(), ...confine], limits),
         release: () => namespaces.release(),
       });
@@ -52,6 +54,7 @@ async function inspectHost(env: NodeJS.ProcessEnv): Promise<Host> {
   const programs = {
     bwrap: find('bwrap', 'bubblewrap', []),
     nsenter: find('nsenter', 'util-linux'),
+    mount: find('mount', 'mount'),
     bash: find('bash', 'bash'),
     cat: find('cat', 'coreutils'),
   };
@@ -81,7 +84,7 @@ function confinementArguments(host: Host, enclosure: Enclosure): string[] {
     host.supports('--disable-userns') ? ['--disable-userns'] : [],
     ['--uid', USER_ID, '--gid', USER_ID, '--cap-drop', 'ALL', '--hostname', 'sandbox'],
     ['--die-with-parent', '--new-session', '--info-fd', '3'],
-    ['--bind', rootFolder(enclosure), '/', '--proc', '/proc', '--dev', '/dev'],
+    ['--bind', rootFolder(enclosure), '/', '--proc', '/proc', '--remount-ro', '/proc', '--dev', '/dev'],
     // Shared memory goes to disk, where it is counted. /dev would otherwise be memory that no limit sees.
     ['--bind', join(enclosure.scratch, 'shm'), '/dev/shm', '--remount-ro', '/dev'],
     ['--chdir', enclosure.root, '--clearenv'],
@@ -97,8 +100,7 @@ function launch(programs: Programs, commandLine: string[], limits: Limits): Laun
     'echo 1000 >/proc/self/oom_score_adj',
     // Whatever started Muster may have left it open files, which every child would inherit.
     'for path in /proc/self/fd/*; do fd=${path##*/}; ((fd > 3)) && exec {fd}>&-; done',
-    // Node's own pipes are sockets, which a command could not open as /dev/stdout.
-    'exec "$@" > >(exec "$0") 2>&1',
+    RELAY_OUTPUT,
   ].join('; ');
   const child = spawn(programs.bash, ['--norc', '-c', prelude, programs.cat, ...commandLine], {
     env: {},
@@ -109,8 +111,12 @@ function launch(programs: Programs, commandLine: string[], limits: Limits): Laun
 
   let info = '';
   child.stdio[3]?.on('data', (chunk: Buffer) => (info += chunk.toString()));
+  const firstProcess = (): number | undefined => Number(/"child-pid": (\d+)/.exec(info)?.[1]) || undefined;
+  // For a moment after it starts, the first process has left the group and is not yet tied to its parent.
+  child.once('exit', (_code, signal) => signal && setImmediate(() => killQuietly(firstProcess())));
+
   const check = async (): Promise<string | undefined> => {
-    const pid = /"child-pid": (\d+)/.exec(info)?.[1];
+    const pid = firstProcess();
     if (!pid) return undefined;
     // Until bubblewrap has changed root, this is still the host's /proc, whose first process is another.
     const procFolder = `/proc/${pid}/root/proc`;

@@ -1,11 +1,13 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { MusterError } from '@muster/events';
 
 export interface Programs {
   bwrap: string;
   nsenter: string;
+  mount: string;
   bash: string;
   cat: string;
 }
@@ -43,12 +45,13 @@ export async function holdNamespaces(
     detached: true,
   });
   const pid = await announcedPid(holder);
+  const entry = ['--target', pid, '--user', '--net', '--mount', '--preserve-credentials'];
   const hasEnded = (): boolean => holder.exitCode !== null || holder.signalCode !== null;
 
-  return {
+  const namespaces: Namespaces = {
     enter() {
       if (hasEnded()) throw new MusterError('The sandbox was ended from outside. Start the run again.');
-      return [programs.nsenter, '--target', pid, '--user', '--net', '--mount', '--preserve-credentials'];
+      return [programs.nsenter, ...entry];
     },
     async release() {
       if (hasEnded()) return;
@@ -56,6 +59,17 @@ export async function holdNamespaces(
       await once(holder, 'exit');
     },
   };
+  if (process.getuid?.() !== 0) return namespaces;
+
+  // Under root, commands own the host's device files, and only a read-only mount keeps their modes safe.
+  const protectDevices = [programs.mount, '--no-mtab', '-o', 'remount,bind,ro,nosuid', '/dev'];
+  try {
+    await promisify(execFile)(programs.nsenter, [...entry, ...protectDevices], { env: {} });
+    return namespaces;
+  } catch (error) {
+    await namespaces.release();
+    throw error;
+  }
 }
 
 function announcedPid(holder: ChildProcessWithoutNullStreams): Promise<string> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { messageOf, MusterError, type Project } from '@muster/events';
-import { cached, type Entry, forgetRepository, sweepCache } from './cache.ts';
+import { cached, type Entry, forgetRepository, type Outcome, sweepCache } from './cache.ts';
 import { registriesFor } from './credentials.ts';
 import { offlineEnvironment } from './environment.ts';
 import type { Installer, InstallerOptions, InstallRequest, Reinstallation, Tree } from './installer.ts';
@@ -38,18 +38,18 @@ export function createInstaller(options: InstallerOptions): Installer {
     const namesVersion = plan.requirements.some(({ version }) => version);
     if (plan.commands.length + plan.bootstrap.length === 0 && !namesVersion) return { plan };
 
-    const { versions, programs, problem } = await chooseToolchain(plan, project);
-    if (problem) throw new MusterError(problem);
+    const toolchain = await chooseToolchain(plan, project);
+    if (toolchain.problem) throw new MusterError(toolchain.problem);
     const inputs = {
       scope: [request.fork, registriesFor(options.registries ?? [], request).map(({ url }) => url)],
-      host: [process.platform, process.arch, request.root, versions],
+      host: [process.platform, process.arch, request.root, toolchain.versions],
       steps: [mode, plan.bootstrap, plan.commands, project.env],
       manifests: fingerprint(tree, plan.manifests),
       source: plan.readsSource && ((restriction && request.baseline) ?? tree).id,
       first: restriction?.first?.folder,
     };
-    const make = (folder: string): ReturnType<typeof runInstall> =>
-      runInstall(options, { request, plan, programs, restriction }, folder);
+    const make = (folder: string): Promise<Outcome> =>
+      runInstall(options, { request, plan, toolchain, restriction }, folder);
     return { plan, entry: await cached(root, { repository, inputs, signal, make }) };
   }
 

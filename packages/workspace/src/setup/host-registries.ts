@@ -67,12 +67,8 @@ export async function readHostRegistries(
 
 async function node(env: NodeJS.ProcessEnv): Promise<Settings> {
   const config = pairsOf(await askHost('npm', ['config', 'list', '--long'], env));
-  const { registry, cafile, nodedir } = Object.fromEntries(config);
+  const { registry, cafile } = Object.fromEntries(config);
   const registries = config.filter(([key]) => /^(@[\w.-]+:)?registry$/.test(key));
-  // With the host's headers, a native module builds without fetching them.
-  const lines = [...registries, ...(nodedir ? [['nodedir', nodedir]] : [])].map(
-    (pair) => `${pair.join('=')}\n`,
-  );
   const scopes = registries.filter(([key]) => key !== 'registry');
   const yarn = {
     npmRegistryServer: registry,
@@ -83,7 +79,7 @@ async function node(env: NodeJS.ProcessEnv): Promise<Settings> {
   };
   return {
     urls: registries.map(([, url]) => url),
-    files: { '.npmrc': lines.join(''), '.yarnrc.yml': JSON.stringify(yarn) },
+    files: { '.npmrc': linesOf(registries), '.yarnrc.yml': JSON.stringify(yarn) },
     caFiles: [cafile],
   };
 }
@@ -134,8 +130,10 @@ async function go(env: NodeJS.ProcessEnv): Promise<Settings> {
   const config = pairsOf(await askHost('go', ['env'], env)).filter(([key]) =>
     /^GO(NO)?(PROXY|SUMDB|PRIVATE)$/.test(key),
   );
-  const text = config.map((pair) => `${pair.join('=')}\n`).join('');
-  return { urls: config.flatMap(([, value]) => value.split(/[,| ]/)), files: { '.config/go/env': text } };
+  return {
+    urls: config.flatMap(([, value]) => value.split(/[,| ]/)),
+    files: { '.config/go/env': linesOf(config) },
+  };
 }
 
 async function maven(env: NodeJS.ProcessEnv): Promise<Settings> {
@@ -174,6 +172,10 @@ function askHost(program: string, args: string[], env: NodeJS.ProcessEnv): Promi
 function pairsOf(output: string): [string, string][] {
   const matches = [...output.matchAll(/^([^\s;=]+) ?= ?["'](.*)["']/gm)];
   return matches.map(([, key = '', value = '']) => [key, withoutLogin(value.replaceAll('\\n', ' ').trim())]);
+}
+
+function linesOf(pairs: [string, string][]): string {
+  return pairs.map(([key, value]) => `${key}=${value}\n`).join('');
 }
 
 function withoutLogin(text: string): string {

@@ -19,6 +19,7 @@ import type { InstallerOptions, InstallRequest } from './installer.ts';
 import { MANAGERS } from './managers/table.ts';
 import type { Plan } from './plan.ts';
 import { type Failure, runSteps } from './steps.ts';
+import type { Toolchain } from './toolchain.ts';
 
 const DOWNLOAD_CACHES = ['.npm', '.cache/pip', '.cache/uv', '.cache/pypoetry', '.cache/yarn', CA_BUNDLE];
 const SHOWN_PROBLEMS = 5;
@@ -26,15 +27,14 @@ const SHOWN_PROBLEMS = 5;
 export interface Job {
   request: InstallRequest;
   plan: Plan;
-  /** To put first on the PATH. */
-  programs: string[];
+  toolchain: Toolchain;
   /** Set when the manifests are an agent's: what the baseline's install, if it had one, left and used. */
   restriction?: { first?: Entry };
 }
 
 /** Installs into `checkout/` and `home/` under an empty folder. */
 export async function runInstall(options: InstallerOptions, job: Job, folder: string): Promise<Outcome> {
-  const { request, plan, restriction } = job;
+  const { request, plan, toolchain, restriction } = job;
   const [directory, scratch] = [join(folder, 'checkout'), join(folder, 'scratch')];
   const home = join(scratch, 'home');
   const ecosystems = (request.project.setup ? MANAGERS : plan.managers).map(({ ecosystem }) => ecosystem);
@@ -49,7 +49,11 @@ export async function runInstall(options: InstallerOptions, job: Job, folder: st
     await mkdir(scratch);
     const bundle = [...registries.trusted, proxy.certificate ?? ''].join('\n');
     await prepareHome(home, job, { ...registries.files, [CA_BUNDLE]: bundle });
-    const env = installEnvironment(plan, request.project.env, Boolean(restriction));
+    const own = {
+      ...(toolchain.nodeHeaders && { npm_config_nodedir: toolchain.nodeHeaders }),
+      ...request.project.env,
+    };
+    const env = installEnvironment(plan, own, Boolean(restriction));
     const enclosure = { directory, root: request.root, scratch, layers: [], readOnly: [], env };
     const session = await options.sandbox.open({ ...enclosure, proxySocket: proxy.socket });
     failure = await runSteps(session, [...plan.bootstrap, ...plan.commands], request.signal).finally(() =>
@@ -100,7 +104,7 @@ function openProxy(
 
 async function prepareHome(
   home: string,
-  { programs, restriction }: Job,
+  { toolchain, restriction }: Job,
   files: Record<string, string>,
 ): Promise<void> {
   // The first install's home holds what only its scripts could fetch, such as a test browser.
@@ -117,7 +121,7 @@ async function prepareHome(
   const links = join(home, CHOSEN_PROGRAMS);
   await removeFolder(links);
   await mkdir(links);
-  for (const program of programs.filter((path) => existsSync(path))) {
+  for (const program of toolchain.programs.filter((path) => existsSync(path))) {
     await symlink(program, join(links, basename(program)));
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,6 +19,8 @@ export interface Toolchain {
   versions: string[];
   /** Programs to put first on the PATH, because the project names their version. */
   programs: string[];
+  /** The prefix that holds the chosen Node's headers, so a native module builds without fetching them. */
+  nodeHeaders?: string;
   problem?: string;
 }
 
@@ -69,6 +72,7 @@ export function createToolchainFinder(sandbox: Sandbox, env: NodeJS.ProcessEnv):
       return {
         versions: choices.flatMap(({ versions }) => versions),
         programs: choices.flatMap(({ programs }) => programs),
+        nodeHeaders: choices.find(({ nodeHeaders }) => nodeHeaders)?.nodeHeaders,
         problem: choices.find(({ problem }) => problem)?.problem,
       };
     },
@@ -82,7 +86,13 @@ function pick({ tool, version }: Requirement, found: Found[]): Toolchain {
   const chosen = version ? (within(version.preferred) ?? within(version.accepted)) : found[0];
   if (chosen) {
     const programs = version ? [tool, ...companions].map((name) => join(chosen.path, '..', name)) : [];
-    return { versions: [`${chosen.path} ${chosen.version}`], programs };
+    const prefix = join(chosen.path, '../..');
+    const hasHeaders = tool === 'node' && existsSync(join(prefix, 'include/node/node.h'));
+    return {
+      versions: [`${chosen.path} ${chosen.version}`],
+      programs,
+      nodeHeaders: hasHeaders ? prefix : undefined,
+    };
   }
   if (fetched) return { versions: [], programs: [] };
 
