@@ -89,7 +89,7 @@ test('output with no failure keeps both ends', () => {
   expect(text).toMatch(/^entry g\n[^]*\n\[lines \d+-\d+ omitted\]\n[^]*entry kppp$/);
 });
 
-test('every line is either shown in its place or named in a gap', () => {
+test('every line is either shown in its place or named in a gap', async () => {
   const line = fc.constantFrom(
     '',
     'building the project',
@@ -98,7 +98,7 @@ test('every line is either shown in its place or named in a gap', () => {
     'ok 1 - adds',
     '  at a.js:1:2',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(line, { maxLength: 300, size: 'max' }),
       fc.integer({ min: 1, max: 500 }),
