@@ -18,5 +18,7 @@ export default defineConfig({
   plugins: [license({ thirdParty: { output: 'dist/third-party-licences.txt' } })],
   // gray-matter's JavaScript engine, which the registry turns off, holds an `eval`.
   checks: { eval: false },
+  // Node loads pure ASCII about a tenth faster. Lines and names stay as they are, for stack traces.
+  outputOptions: { comments: false, charset: 'ascii' },
   report: false,
 });

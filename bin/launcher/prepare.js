@@ -37,7 +37,7 @@ function isSupported(version) {
   return major >= 24 || (major === 22 && minor >= 20);
 }
 
-function fail(message) {
+export function fail(message) {
   console.error(message);
   process.exit(1);
 }
