@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import type { Env } from 'markdown-it';
 import { markdown, withTagFilter } from './markdown.ts';
 
 export type Placement = 'code' | 'code-block' | 'link' | 'quote' | 'struck';
@@ -40,7 +41,7 @@ export function placementsOf(text: string, offsets: number[]): Map<number, Place
       const around = [...open].filter(([, depth]) => depth > 0).map(([placement]) => placement);
       for (const [, offset] of shown.matchAll(MARK)) placements.set(Number(offset), around);
     },
-  }).end(withTagFilter(markdown.render(marked(text, offsets))));
+  }).end(withTagFilter(markdown.render(marked(text, offsets), { references: linkDefinitions() })));
   return placements;
 }
 
@@ -51,4 +52,16 @@ function marked(text: string, offsets: number[]): string {
     (offset, index) => `\uE000${offset}\uE001${clean.slice(offset, offsets[index + 1])}`,
   );
   return clean.slice(0, offsets[0]) + pieces.join('');
+}
+
+/** A link finds its definition by its label, whatever marks either holds. */
+function linkDefinitions(): Env['references'] {
+  const unmarked = (label: string | symbol): string => String(label).replace(MARK, '');
+  return new Proxy(
+    {},
+    {
+      get: (definitions, label) => Reflect.get(definitions, unmarked(label)),
+      set: (definitions, label, link) => Reflect.set(definitions, unmarked(label), link),
+    },
+  );
 }

@@ -63,74 +63,11 @@ describe('safeMarkdown', () => {
 
 describe('for any text', () => {
   const pieces = [
-    ...[
-      '@debugger',
-      '@',
-      'debugger',
-      '/muster stop',
-      '/',
-      'fixes #1',
-      'open-sesame',
-      'a',
-      '1. ',
-      'https://e.com/',
-      'www.',
-    ],
-    ...[
-      ' ',
-      '    ',
-      '\t',
-      '\n',
-      '\n\n',
-      '\r',
-      '`',
-      '```',
-      '~~',
-      '~~~',
-      '> ',
-      '- ',
-      '[x] ',
-      '*',
-      '**',
-      '_',
-      '#',
-      '|',
-      '|-|',
-      '\\',
-    ],
-    ...[
-      '!',
-      '[',
-      ']',
-      '](',
-      ')',
-      ':',
-      '<',
-      '>',
-      '<!--',
-      '-->',
-      '<!-- -->',
-      '<!-- muster:',
-      '<b>',
-      '</b>',
-      '<code>',
-      '</code>',
-      '<br>',
-    ],
-    ...[
-      '<details>',
-      '</details>',
-      '<pre>',
-      '<img src=x>',
-      '&#64;',
-      '&#10;',
-      '&#96;',
-      '&#8203;',
-      '\u200B',
-      '\u00A0',
-      '😀',
-    ],
-  ];
+    '@debugger,@,debugger,/muster stop,/,fixes #1,open-sesame,a,1. ,https://e.com/,www.',
+    ' ,    ,\t,\n,\n\n,\r,`,```,~~,~~~,> ,- ,[x] ,*,**,_,#,|,|-|,\\',
+    '!,[,],](,),:,<,>,<!--,-->,<!-- -->,<!-- muster:,<b>,</b>,<code>,</code>,<br>',
+    '<details>,</details>,<pre>,<img src=x>,&#64;,&#10;,&#96;,&#8203;,\u200B,\u00A0,😀',
+  ].flatMap((row) => row.split(','));
   const texts = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 40, size: 'max' });
   const seeded = { seed: 11, numRuns: 1000 };
 
@@ -144,8 +81,8 @@ describe('for any text', () => {
     expect(parseComment(`${filtered}\n\n/agents`, { agents: [] })).toEqual([{ kind: 'agents' }]);
   }
 
-  test('the filtered text fits, and cannot act or reach outside itself', () => {
-    fc.assert(
+  test('the filtered text fits, and cannot act or reach outside itself', async () => {
+    await fc.assert(
       fc.property(texts, fc.integer({ min: 0, max: 400 }), (text, maxBytes) => {
         const filtered = safeMarkdown(text, { maxBytes, secrets: ['open-sesame'] });
         expect(Buffer.byteLength(filtered)).toBeLessThanOrEqual(maxBytes);
@@ -156,8 +93,8 @@ describe('for any text', () => {
     );
   });
 
-  test('so it is in a block, and in a line that stays one table cell', () => {
-    fc.assert(
+  test('so it is in a block, and in a line that stays one table cell', async () => {
+    await fc.assert(
       fc.property(texts, (text) => {
         expectHarmless(codeBlock(text, { maxBytes: 100 }));
         for (const line of [inlineText(text, 80), inlineCode(text, 80)]) {

@@ -40,9 +40,9 @@ const OPTIONS = new Map<string, Option>([
 ]);
 const OPTION_NAMES = [...OPTIONS.keys(), 'fresh'];
 
-/** Phones turn `--` into a dash, which counts only before a name that we know. */
+/** A name that we know may also be on the next line, or follow the dash that phones make of `--`. */
 const OPTION = new RegExp(
-  String.raw`^[^\S\r\n]*(?:--|[—–](?=(?:${OPTION_NAMES.join('|')})\b))([a-z][\w-]*)`,
+  String.raw`^(?:[^\S\r\n]*--|\s*(?:--|[—–])(?=(?:${OPTION_NAMES.join('|')})\b))([a-z][\w-]*)`,
   'i',
 );
 const VALUE = /^(?:=|[^\S\r\n]+)(?!--)(\S{1,200})/;

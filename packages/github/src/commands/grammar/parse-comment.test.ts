@@ -56,6 +56,7 @@ describe('what starts an agent', () => {
     '<a href="/x">@debugger</a> <img alt="@debugger">',
     '[@debugger](https://example.com) ![@debugger](a.png) [a](b "@debugger")',
     '[ask @debugger][1]\n\n[1]: https://example.com',
+    'Thanks, [@debugger]\n\n[@debugger]: https://example.com',
     '[//]: # (@debugger)',
     'https://example.com/@debugger www.example.com/?to=@debugger',
     '\\@debugger &#64;debugger\n\\/debugger',
@@ -101,7 +102,7 @@ describe('the task', () => {
 
   test('follows the options', () => {
     expect(
-      parse('@debugger —budget $0.50\u00A0--time=5m --model openai/gpt-5.1 --thinking Ultra --fresh, go'),
+      parse('@debugger —budget $0.50\u00A0--time=5m --model openai/gpt-5.1 --thinking Ultra\n--fresh, go'),
     ).toEqual([
       {
         kind: 'run',
@@ -181,34 +182,13 @@ test.each(['[', '>', '- ', '*a ', '[a](', '<b>', 'a\n=\n', '@debugger '])(
 );
 
 describe('for any comment', () => {
-  const pieces = [
-    '@debugger',
-    '/debugger',
-    '/muster',
-    'stop',
-    '--budget',
-    '1',
-    'a',
-    ' ',
-    '\n',
-    '\n\n',
-    '\r\n',
-    '`',
-    '> ',
-    '- ',
-    '*',
-    '[',
-    '](',
-    ')',
-    '<!--',
-    '-->',
-    '\\',
-  ];
+  const pieces =
+    '@debugger,/debugger,/muster,stop,--budget,1,a, ,\n,\n\n,\r\n,`,> ,- ,*,[,](,),<!--,-->,\\'.split(',');
   const comments = fc.string({ unit: fc.constantFrom(...pieces), size: 'medium' });
   const seeded = { seed: 7, numRuns: 400 };
 
-  test('quoting or fencing it does nothing', () => {
-    fc.assert(
+  test('quoting or fencing it does nothing', async () => {
+    await fc.assert(
       fc.property(comments, (body) => {
         expect(parse(`> ${body.replaceAll('\n', '\n> ')}`)).toEqual([]);
         expect(parse(`~~~\n${body}\n~~~`)).toEqual([]);
@@ -217,8 +197,8 @@ describe('for any comment', () => {
     );
   });
 
-  test('line endings do not change what it does', () => {
-    fc.assert(
+  test('line endings do not change what it does', async () => {
+    await fc.assert(
       fc.property(comments, (body) => {
         expect(started(body.replace(/\r?\n/g, '\r\n'))).toEqual(started(body.replaceAll('\r', '')));
       }),
