@@ -9,6 +9,7 @@ import { type LoggedRequest, answer } from './api/api.ts';
 import { type Breach, type Limits, RateLimits } from './api/rate-limits.ts';
 import { type RepositoryOptions, createRepository } from './controls/create-repository.ts';
 import type { RepositoryHandle } from './controls/repository.ts';
+import type { Reply } from './api/route.ts';
 import { Deliveries, type Delivery, webhookSecret } from './deliveries.ts';
 import { Faults } from './faults.ts';
 import { installHooks } from './git/smart-http.ts';
@@ -46,6 +47,8 @@ export interface GitHubStandIn {
   /** Resolves when the App has answered every webhook so far, held ones aside. */
   delivered(): Promise<void>;
   createRepository(options: RepositoryOptions): RepositoryHandle;
+  /** Uploads a file as a person does by dropping it on a comment, and gives its address. */
+  attach(content: Buffer, mediaType: string): string;
   personalToken(login?: string): string;
   /** A token such as the App would get, for tests that need no JWT. */
   installationToken(repository: RepositoryHandle): string;
@@ -83,7 +86,11 @@ export async function startGitHub(options: GitHubOptions = {}): Promise<GitHubSt
   const services = { world, traffic, faults, deliveries, rateLimits, publicKey, requests: [] };
   const crashes: string[] = [];
   const onCrash = (error: unknown) => void crashes.push(inspect(error));
-  const server = await listen((request) => answer(services, request), onCrash);
+  const attachments = new Map<string, Reply>();
+  const server = await listen(
+    (request) => attachments.get(request.url.pathname) ?? answer(services, request),
+    onCrash,
+  );
   const storage = await listen((request) => serveLog(world, request), onCrash);
   world.url = server.url;
   world.storageUrl = storage.url;
@@ -107,6 +114,15 @@ export async function startGitHub(options: GitHubOptions = {}): Promise<GitHubSt
     deliverTo: (url, { concurrency = 1 } = {}) => deliveries.deliverTo(url, concurrency),
     delivered: () => deliveries.settled(),
     createRepository: (repository) => createRepository(world, repository),
+    attach(content, mediaType) {
+      const path = `/user-attachments/assets/${attachments.size + 1}`;
+      attachments.set(path, {
+        status: 200,
+        headers: { 'content-type': mediaType, 'content-length': `${content.length}` },
+        bytes: content,
+      });
+      return `${world.url}${path}`;
+    },
     personalToken: (login = 'maintainer') => issueToken(world, world.account(login)).token,
     installationToken({ installationId }) {
       const installation = world.installations.find(({ id }) => id === installationId)!;

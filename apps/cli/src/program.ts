@@ -60,6 +60,16 @@ program
   );
 
 program
+  .command('check')
+  .description('check the project’s agent files and settings, and list the powers that they give')
+  .action(async () => (await import('./commands/check.ts')).check());
+
+program
+  .command('new <name>')
+  .description('start an agent file')
+  .action(async (name: string) => (await import('./commands/new.ts')).newAgent(name));
+
+program
   .command('explain <comment-file|->')
   .description('say what a GitHub comment would do')
   .option('--json', 'print JSON')

@@ -24,4 +24,4 @@ export const MusterOctokit: typeof ProbotOctokit = ProbotOctokit.plugin((octokit
       }
     }
   });
-}).defaults({ throttle: { enabled: false }, retry: { enabled: false } });
+}).defaults((options: object) => ({ ...options, throttle: { enabled: false }, retry: { enabled: false } }));

@@ -31,7 +31,11 @@ export async function serve(env: Environment): Promise<RunningApp> {
   const app = await connect(probot);
 
   const operator = await readOperator(env);
-  const engine = await openEngine({ operator, server: true, log: (message) => probot.log.error(message) });
+  const engine = await openEngine({
+    operator,
+    server: true,
+    log: (message, err) => probot.log.error({ err }, message),
+  });
   try {
     const shellProblem = await engine.shellProblem();
     if (shellProblem) probot.log.error(`No agent will be able to run a command. ${shellProblem}`);

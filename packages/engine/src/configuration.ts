@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { type AgentFile, loadRegistry, readAgentFolder, type Registry } from '@muster/registry';
+import { couldBeAModel } from '@muster/models';
+import { type AgentFile, loadRegistry, type Problem, readAgentFolder, type Registry } from '@muster/registry';
 import { BrokenSettings, parseSettings } from './settings/parse-settings.ts';
 import { resolveSettings, type Settings } from './settings/resolve-settings.ts';
 import {
   type OperatorSettings,
+  type RepositorySettings,
   operatorSettingsSchema,
   repositorySettingsSchema,
 } from './settings/schema.ts';
@@ -29,6 +31,8 @@ export type FileReader = (paths: string[]) => Promise<AgentFile[]>;
 
 export interface Configuration {
   settings: Settings;
+  /** What the project’s own file sets. */
+  chosen: RepositorySettings;
   /** While this is set no run may start. `settings` then holds the operator's, so that commands can be recognised. */
   broken?: BrokenSettings;
   registry: Registry;
@@ -54,7 +58,7 @@ export async function readConfiguration(
     readAgentFolder(join(operator.home, 'agents')),
     readAgentFolder(builtInFolder()),
   ]);
-  const { settings, broken } = settingsFrom(operator, settingsFile);
+  const { settings, chosen, broken } = settingsFrom(operator, settingsFile);
   const folders = await Promise.all(settings.policy.agentDirs.map((folder) => read([folder])));
   const registry = registryOf(
     [
@@ -66,7 +70,7 @@ export async function readConfiguration(
     settings,
     operator.env,
   );
-  return { settings, broken, registry };
+  return { settings, chosen, broken, registry };
 }
 
 export function registryOf(
@@ -77,14 +81,26 @@ export function registryOf(
   return loadRegistry(scopes, { defaultTools, env, tools: TOOLS });
 }
 
+/** Everything that is wrong with the settings and the agent files. */
+export function problemsIn({ broken, registry }: Pick<Configuration, 'broken' | 'registry'>): Problem[] {
+  const unknownModels = registry.agents.flatMap(({ path, models }) =>
+    models
+      .filter((name) => !couldBeAModel(name))
+      .map((name): Problem => {
+        const message = `\`${name}\` is not a model that Muster knows, so another is used. Write fast, default, reasoning or provider/id.`;
+        return { path, message, severity: 'warning' };
+      }),
+  );
+  return [...(broken?.problems ?? []), ...registry.problems, ...unknownModels];
+}
+
 function settingsFrom(operator: Operator, file: AgentFile | undefined): Omit<Configuration, 'registry'> {
   try {
-    return {
-      settings: resolveSettings(operator.settings, file ? parseSettings(repositorySettingsSchema, file) : {}),
-    };
+    const chosen = file ? parseSettings(repositorySettingsSchema, file) : {};
+    return { settings: resolveSettings(operator.settings, chosen), chosen };
   } catch (error) {
     if (!(error instanceof BrokenSettings)) throw error;
-    return { settings: resolveSettings(operator.settings, {}), broken: error };
+    return { settings: resolveSettings(operator.settings, {}), chosen: {}, broken: error };
   }
 }
 

@@ -1,7 +1,7 @@
 import type { AgentDefinition, Decision, RunTree } from '@muster/events';
 import type { AgentRegistration, Problem } from '@muster/registry';
 import type { ConfirmCommand } from './choose-sandbox.ts';
-import { type Environment, readConfiguration, readOperator } from './configuration.ts';
+import { type Environment, problemsIn, readConfiguration, readOperator } from './configuration.ts';
 import { openEngine } from './engine.ts';
 import { decideLocally } from './local/decide-locally.ts';
 import { localHost, type LocalSession } from './local/local-host.ts';
@@ -46,7 +46,7 @@ export async function createMuster({
     openEngine({ operator, confirmCommand }),
     readConfiguration(operator, readerOf(root)),
   ]);
-  const { registry, broken } = configuration;
+  const { registry } = configuration;
   const sessions = new Map<string, LocalSession>();
   const lifecycle = engine.lifecycle(localHost(sessions));
   await lifecycle.work(operator.settings.runs_at_once ?? RUNS_AT_ONCE);
@@ -55,7 +55,7 @@ export async function createMuster({
     home: operator.home,
     agents: () => ({
       agents: [...registry.agents],
-      problems: [...(broken?.problems ?? []), ...registry.problems],
+      problems: problemsIn(configuration),
     }),
     register: (agent) => void registry.register(agent),
     run: (options) => runLocally({ engine, lifecycle, configuration, root, sessions }, options),

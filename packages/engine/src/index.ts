@@ -1,6 +1,9 @@
+export { type Audit, audit } from './audit.ts';
 export {
   type Configuration,
   type Environment,
+  problemsIn,
+  SETTINGS_PATHS,
   readConfiguration,
   readOperator,
   registryOf,

@@ -47,7 +47,7 @@ async function organisationAgents(engine: Engine, access: Access, repo: Repo): P
   return files.map((file) => ({ ...file, path: `${repo.owner}/.github/${file.path}` }));
 }
 
-async function filesAt(
+export async function filesAt(
   engine: Engine,
   access: Access,
   repo: Repo,

@@ -137,3 +137,10 @@ function spellingsOf(provider: Provider, written: string): string[] {
   // Google's ids say when a model is a preview, and display names often do not.
   return provider.name === 'google' ? [id, `${id}-preview`] : [id];
 }
+
+/** Whether a name could mean a model on some installation, whichever keys this one has. */
+export function couldBeAModel(name: string): boolean {
+  const id = plain(name);
+  const isTier = id === 'inherit' || TIERS.some((tier) => tier === id);
+  return isTier || isFamily(id) || vendorOf(id) !== undefined || /[/:]/.test(id);
+}

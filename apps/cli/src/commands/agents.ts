@@ -2,20 +2,23 @@ import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import {
   type Configuration,
+  problemsIn,
   projectRoot,
   readConfiguration,
   readerOf,
   readOperator,
   registryOf,
 } from '@muster/engine';
-import { type AgentDefinition, MusterError } from '@muster/events';
+import { MusterError } from '@muster/events';
 import { type Problem, readAgentFolder } from '@muster/registry';
 import { columns, oneLine, plain, print } from '../terminal.ts';
 
 const SIGNS_OF_A_PROJECT = ['.github/agents', '.claude/agents', '.github/muster.yml'];
 
 export async function listAgents({ dir, json }: { dir?: string; json?: boolean }): Promise<void> {
-  const { agents, problems } = await agentsIn(dir);
+  const found = await agentsIn(dir);
+  const { agents } = found.registry;
+  const problems = problemsIn(found);
   if (json) {
     const listed = agents.map(({ prompt: _prompt, ...agent }) => agent);
     return print(JSON.stringify({ agents: listed, problems }));
@@ -38,15 +41,13 @@ export function problemLine({ path, line, severity, message }: Problem): string 
   return plain(`${path}${line ? `:${line}` : ''}: ${severity}: ${message}`);
 }
 
-async function agentsIn(
-  folder: string | undefined,
-): Promise<{ agents: readonly AgentDefinition[]; problems: readonly Problem[] }> {
-  if (folder && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+async function agentsIn(folder: string | undefined): Promise<Pick<Configuration, 'broken' | 'registry'>> {
+  if (!folder) return projectConfiguration();
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new MusterError(`There is no folder at ${folder}.`);
-  if (!folder || SIGNS_OF_A_PROJECT.some((path) => existsSync(join(folder, path)))) {
-    const { registry, broken } = await projectConfiguration(folder && resolve(folder));
-    return { agents: registry.agents, problems: [...(broken?.problems ?? []), ...registry.problems] };
-  }
-  const { settings } = await projectConfiguration();
-  return registryOf([{ scope: 'repository', files: await readAgentFolder(folder) }], settings, process.env);
+  if (SIGNS_OF_A_PROJECT.some((path) => existsSync(join(folder, path))))
+    return projectConfiguration(resolve(folder));
+
+  const [{ settings }, files] = await Promise.all([projectConfiguration(), readAgentFolder(folder)]);
+  return { registry: registryOf([{ scope: 'repository', files }], settings, process.env) };
 }

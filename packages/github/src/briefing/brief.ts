@@ -1,4 +1,4 @@
-import { type RunSpec, type RunState, untrusted } from '@muster/events';
+import { changesFiles, type RunSpec, type RunState, untrusted } from '@muster/events';
 import type { Briefing } from '@muster/lifecycle';
 import type { Repository } from '@muster/workspace';
 import type { Client } from '../client.ts';
@@ -7,6 +7,10 @@ import { describeConversation } from './conversation.ts';
 import { describeDiff } from './diff.ts';
 import { describeFailures, findFailures, gapsIn } from './failures.ts';
 import { describeNamedLines } from './named-lines.ts';
+import { findScreenshots, mayHoldImages } from './screenshots.ts';
+
+const HOW_TO_COMMENT =
+  'To raise a problem on changed lines, start a list item of your report with path:line or path:first-last. A ```suggestion block in it offers a replacement for those lines.';
 
 export interface BriefingRequest {
   client: Client;
@@ -36,11 +40,18 @@ export async function brief({
   const checks = ci?.failures.flatMap(({ check }) => check ?? []) ?? [];
   const hasNewFailures = !isSameCode || told.start?.checks.length !== checks.length;
   const failures = ci && hasNewFailures ? describeFailures(ci) : undefined;
-  const lines = failures && (await describeNamedLines(repository, commit, failures));
+  const illustrated = [...(mayHoldImages(spec.task) ? [origin.message] : []), ...conversation.illustrated];
+  const [lines, screenshots] = await Promise.all([
+    failures && describeNamedLines(repository, commit, failures),
+    findScreenshots(client, origin, illustrated),
+  ]);
+  const mayComment = diff && !changesFiles(spec.agent) && !origin.thread.inlineRoot;
   return {
-    text: [conversation, diff, failures, lines, describeHunk(origin)].filter(Boolean).join('\n\n'),
-    images: [],
-    gaps: ci ? gapsIn(ci) : [],
+    text: [conversation.text, diff, mayComment && HOW_TO_COMMENT, failures, lines, describeHunk(origin)]
+      .filter(Boolean)
+      .join('\n\n'),
+    images: screenshots.images,
+    gaps: [...(ci ? gapsIn(ci) : []), ...screenshots.gaps],
     checks,
     mergedWith: ci?.failures.find(({ mergedWith }) => mergedWith)?.mergedWith,
   };

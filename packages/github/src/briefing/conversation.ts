@@ -3,6 +3,7 @@ import type { Client } from '../client.ts';
 import { address, type Origin } from '../origin.ts';
 import { roleOf } from '../roles.ts';
 import { visibleText } from '../text/index.ts';
+import { type Illustrated, mayHoldImages } from './screenshots.ts';
 
 const LONGEST_BODY = 8000;
 const LONGEST_COMMENT = 3000;
@@ -11,8 +12,15 @@ const ROOM_FOR_COMMENTS = 12_000;
 const MOST_LOOK_UPS = 8;
 
 interface Said {
+  post: Illustrated;
   author: string;
   body: string;
+}
+
+interface Conversation {
+  text: string | undefined;
+  /** The posts that may hold pictures, most telling first. */
+  illustrated: Illustrated[];
 }
 
 /** The opening post and the latest comments as they stood when the run was asked for, or only those `since`. */
@@ -20,7 +28,7 @@ export async function describeConversation(
   client: Client,
   origin: Origin,
   since?: string,
-): Promise<string | undefined> {
+): Promise<Conversation> {
   const { thread, topic, message, pull } = origin;
   const comments = await commentsIn(client, origin, since);
   let used = 0;
@@ -29,28 +37,32 @@ export async function describeConversation(
     .filter(({ body }) => (used += body.length + 50) <= ROOM_FOR_COMMENTS)
     .toReversed();
 
-  const opening = since
+  const body = clip(`${topic.title}\n\n${message.place === 'body' ? '' : topic.body}`, LONGEST_BODY);
+  const opening: Said[] = since
     ? []
-    : [
-        {
-          author: topic.author,
-          body: clip(`${topic.title}\n\n${message.place === 'body' ? '' : topic.body}`, LONGEST_BODY),
-        },
-      ];
+    : [{ post: { place: 'body', id: thread.number }, author: topic.author, body }];
   const writers = await writersAmong(client, origin, [...opening, ...shown.toReversed()]);
   const quote = ({ author, body }: Said): string => {
     const text = visibleText(body).trim();
     return `${author} wrote:\n${writers.has(author) ? text : untrusted(text)}`;
   };
 
-  if (since) return shown.length > 0 ? ['## New in the thread', ...shown.map(quote)].join('\n\n') : undefined;
+  const subject = pull
+    ? `Pull request #${thread.number}, into ${pull.baseBranch}`
+    : `Issue #${thread.number}`;
   const left = comments.length - shown.length;
-  return [
-    pull ? `## Pull request #${thread.number}, into ${pull.baseBranch}` : `## Issue #${thread.number}`,
+  const parts = [
     ...opening.map(quote),
     ...(left > 0 ? [`[${plural(left, 'earlier comment')} left out]`] : []),
     ...shown.map(quote),
-  ].join('\n\n');
+  ];
+  return {
+    text:
+      parts.length > 0 ? [`## ${since ? 'New in the thread' : subject}`, ...parts].join('\n\n') : undefined,
+    illustrated: [...opening, ...shown.toReversed()]
+      .filter((said) => mayHoldImages(said.body))
+      .map(({ post }) => post),
+  };
 }
 
 async function commentsIn(
@@ -72,7 +84,8 @@ async function commentsIn(
       ({ id, updated_at }) => id !== message.id && Date.parse(updated_at) <= Date.parse(message.writtenAt),
     )
     .filter(({ user }) => !since || user?.type !== 'Bot')
-    .map(({ user, body = '' }) => ({
+    .map(({ id, user, body = '' }) => ({
+      post: { place: inlineRoot ? 'inline' : 'comment', id: Number(id) },
       author: user?.login ?? 'ghost',
       // What a bot folds away is mostly logs and tables.
       body: clip(user?.type === 'Bot' ? (body.split('<details', 1)[0] ?? '') : body, LONGEST_COMMENT),

@@ -7,6 +7,7 @@ import { onButton, onCardEdit } from '../commands/on-control.ts';
 import { onMessage } from '../commands/on-message.ts';
 import { job } from '../jobs.ts';
 import { type Repo, threadKey } from '../origin.ts';
+import { checkConfiguration } from '../publish/configuration-check.ts';
 import { readWebhook } from './read-webhook.ts';
 import type { Signal } from './signal.ts';
 
@@ -19,11 +20,18 @@ export interface Webhook {
 
 /** Stores what a webhook means, with the job that will act on it. GitHub is answered only after this. */
 export async function receive(bot: Bot, { id, name, payload }: Webhook): Promise<void> {
-  const { repo, signal } = readWebhook(name, payload, loginOf(bot.app));
+  const { repo, signals } = readWebhook(name, payload, loginOf(bot.app));
   if (repo) await rememberName(bot, repo);
-  if (!signal) return;
-  const line = signal.kind === 'button' ? signal.runId : threadKey(signal.thread);
-  await bot.books.deliveries.add(`${line}/${id}`, { receivedAt: Date.now(), signal }, [job('inbox', line)]);
+  for (const signal of signals) {
+    const line = lineOf(signal);
+    await bot.books.deliveries.add(`${line}/${id}`, { receivedAt: Date.now(), signal }, [job('inbox', line)]);
+  }
+}
+
+/** Signals in one line wait for each other. A push may need a long fetch, so it never stands before a comment. */
+function lineOf(signal: Signal): string {
+  if (signal.kind === 'button') return signal.runId;
+  return signal.kind === 'head' ? `${threadKey(signal.thread)}:head` : threadKey(signal.thread);
 }
 
 /** Acts on one thread's deliveries in the order received, so that two comments there never race. */
@@ -58,6 +66,8 @@ function act(bot: Bot, signal: Signal, { attempt }: JobAttempt): Promise<void> {
       return onCardEdit(bot, signal);
     case 'button':
       return onButton(bot, signal);
+    case 'head':
+      return checkConfiguration(bot, signal);
   }
 }
 

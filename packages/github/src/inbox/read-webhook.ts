@@ -40,7 +40,10 @@ const reviewSchema = z.object({
   submitted_at: z.string().nullish(),
 });
 
-const READERS: Record<string, (delivery: Delivery) => Signal | undefined> = {
+type Reader = (delivery: Delivery) => Signal | undefined;
+
+/** What a person asks for. */
+const REQUESTS: Record<string, Reader> = {
   issues: (delivery) => fromBody(delivery, z.object({ issue: issueSchema }).parse(delivery.payload).issue),
 
   pull_request: (delivery) =>
@@ -90,19 +93,28 @@ const READERS: Record<string, (delivery: Delivery) => Signal | undefined> = {
   },
 };
 
-/** Validates a webhook and says what it means. Nothing that a bot does, Muster included, means anything. */
+/** What a webhook tells of the repository, whoever caused it. */
+const FACTS: Record<string, Reader> = {
+  pull_request({ action, repo, payload }) {
+    if (!['opened', 'reopened', 'synchronize'].includes(action)) return undefined;
+    const tip = z.object({ sha: z.string() });
+    const schema = z.object({ pull_request: z.object({ number: z.number(), head: tip, base: tip }) });
+    const { number, head, base } = schema.parse(payload).pull_request;
+    return { kind: 'head', thread: { repo, number }, head: head.sha, base: base.sha };
+  },
+};
+
+/** Validates a webhook and says what it means. Nothing that a bot says, Muster included, is a request. */
 export function readWebhook(
   name: string,
   payload: unknown,
   ourLogin: string,
-): { repo?: Repo; signal?: Signal } {
+): { repo?: Repo; signals: Signal[] } {
   const { data: envelope } = envelopeSchema.safeParse(payload);
-  if (!envelope) return {};
+  if (!envelope) return { signals: [] };
   const repo = toRepo(envelope.repository, envelope.installation.id);
-  return {
-    repo,
-    signal: envelope.sender.isBot ? undefined : READERS[name]?.({ ...envelope, repo, payload, ourLogin }),
-  };
+  const readers = envelope.sender.isBot ? [FACTS[name]] : [FACTS[name], REQUESTS[name]];
+  return { repo, signals: readers.flatMap((read) => read?.({ ...envelope, repo, payload, ourLogin }) ?? []) };
 }
 
 function fromBody(delivery: Delivery, issue: Writing['issue']): Signal | undefined {

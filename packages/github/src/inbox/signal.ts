@@ -29,6 +29,8 @@ export const signalSchema = z.discriminatedUnion('kind', [
     runId: z.string(),
     action: z.string(),
   }),
+  /** A pull request has a new head. */
+  z.object({ kind: z.literal('head'), thread: threadSchema, head: z.string(), base: z.string() }),
 ]);
 
 export type Signal = z.infer<typeof signalSchema>;

@@ -8,6 +8,7 @@ import { questionComment } from '../views/question.ts';
 import { resultComment } from '../views/result.ts';
 import type { Scene } from '../views/scene.ts';
 import { ensureComment } from './comment.ts';
+import { publishInlineReview } from './inline-review.ts';
 import { watchReactions } from './watch-reactions.ts';
 import { updatePublication } from './publication.ts';
 import { ensureReceipt } from './receipt.ts';
@@ -48,6 +49,10 @@ async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<voi
   }
   if (state.decision && !state.decision.outcome) await bot.engine.store.queue.send([job('decide', state.id)]);
 
+  if (scene.publication.inlineComments === undefined) {
+    const inlineComments = await publishInlineReview(bot, state, scene);
+    scene.publication = await updatePublication(bot, state.id, { inlineComments });
+  }
   scene.publication.receipt = await ensureReceipt(bot, tree, scene);
   await showRun(bot, state, scene, resultComment(tree, scene));
   await publishQuestions(bot, tree, scene);

@@ -30,7 +30,10 @@ export function controls(state: RunState, scene: Scene): string | undefined {
   if (state.supersededBy && !state.decision)
     return `A follow-up, run ${code(state.supersededBy)}, has taken this change over.`;
   if (state.spec.source.fork) {
-    return 'Muster never pushes a fork’s code. Commit the suggestions on the changed lines, or save the patch above and `git apply` it.';
+    const suggestions = scene.publication.inlineComments
+      ? 'Commit its suggestions on the changed lines, or save'
+      : 'Save';
+    return `Muster never pushes a fork’s code. ${suggestions} the patch above and \`git apply\` it.`;
   }
   return paragraphs(
     state.decisionProblem && `❌ **That did not work.** ${sentence(state.decisionProblem, 1500)}`,

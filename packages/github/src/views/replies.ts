@@ -1,6 +1,7 @@
-import type { Configuration } from '@muster/engine';
+import { type Configuration, problemsIn } from '@muster/engine';
 import { describeEnding, type RunTree } from '@muster/events';
 import { inlineText, safeMarkdown } from '../text/index.ts';
+import { problemLine } from './configuration-check.ts';
 import { code, fitted, listWithin, paragraphs, table } from './markup.ts';
 import { costLine, currentActivity } from './progress.ts';
 
@@ -28,11 +29,9 @@ export function problemReply(login: string, problem: string): string {
   return `@${login} ${safeMarkdown(problem, { maxBytes: 8000 })}`;
 }
 
-export function agentsReply({ registry, broken }: Configuration): string {
-  const agents = registry.agents.filter((agent) => agent.callableByPeople);
-  const problems = [...(broken?.problems ?? []), ...registry.problems].map(
-    ({ path, line, message }) => `${code(line ? `${path}:${line}` : path)} ${inlineText(message, 300)}`,
-  );
+export function agentsReply(configuration: Configuration): string {
+  const agents = configuration.registry.agents.filter((agent) => agent.callableByPeople);
+  const problems = problemsIn(configuration).map(problemLine);
   return fitted((room) => {
     const shown = agents.slice(0, Math.ceil(room / 200));
     const rows = shown.map(({ name, description, tools, scope }) => [
