@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -75,6 +75,18 @@ test.runIf(process.getuid?.() === 0)(
     );
   },
 );
+
+test('a link that one session leaves in /tmp does not steer the mounts of the next', async () => {
+  const [outside, scratch] = [folderWith(), folderWith()];
+  const first = await openShell(sandbox, { scratch });
+  await first.run(`ln -s ${outside} /tmp/projects`);
+  await first.session.close();
+
+  const second = await openShell(sandbox, { scratch, root: '/tmp/projects/app' });
+
+  expect(await second.print('pwd -P')).toBe('/tmp/projects/app');
+  expect(readdirSync(outside)).toEqual([]);
+});
 
 test('toolchains under a home are shown without what lies beside them', async () => {
   const program = '#!/bin/sh\necho works';

@@ -16,7 +16,9 @@ export async function removeFolder(folder: string): Promise<void> {
   try {
     await rm(folder, { recursive: true, force: true });
   } catch {
-    await run('chmod', ['-R', 'u+rwX', folder], SYSTEM);
+    // find follows no link. It fails if a file goes while it looks, so the second removal is the judge.
+    const unlock = [folder, '-type', 'd', '!', '-perm', '-700', '-exec', 'chmod', 'u+rwx', '{}', ';'];
+    await run('find', unlock, SYSTEM).catch(() => undefined);
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

@@ -53,7 +53,7 @@ export interface CommandResult {
   outputBytes: number;
 }
 
-export interface Service {
+interface Service {
   /** Settles when the service exits, or the session closes. */
   ended: Promise<CommandResult>;
   stop(): Promise<CommandResult>;

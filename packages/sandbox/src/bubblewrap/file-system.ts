@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { lstatSync, readlinkSync, statSync } from 'node:fs';
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { copyOnce } from '../folders.ts';
+import { copyOnce, removeFolder } from '../folders.ts';
 import { isWithin, makeWayFor } from '../paths.ts';
 import type { Enclosure } from '../sandbox.ts';
 import type { Toolchains } from '../toolchains.ts';
@@ -30,6 +30,8 @@ export async function fileSystemArguments(
   const { directory, root, scratch } = enclosure;
   const inside = (path: string): string => join(rootFolder(enclosure), resolve(root, path));
   const own = (name: string): string => join(scratch, name);
+  // A toolchain or the root may be mounted under /tmp, where an earlier session could have left a link.
+  await removeFolder(own('tmp'));
   await Promise.all(
     ['root', 'tmp', 'shm', 'etc', 'layers'].map((name) => mkdir(own(name), { recursive: true })),
   );

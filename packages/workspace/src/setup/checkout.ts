@@ -1,15 +1,16 @@
-import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { lstat, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
 import { makeWayFor, removeFolder } from '@muster/sandbox';
 import type { Outcome } from './cache.ts';
 import type { Tree } from './installer.ts';
 import { MANAGERS } from './managers/table.ts';
+import { has } from './manifests.ts';
 import { manifestsOf, type Plan } from './plan.ts';
 
 const DEPENDENCY_FOLDER = /(^|\/)(node_modules|\.?venv|vendor|\.yarn(\/cache|\/unplugged)?)$/;
 
 /**
- * Writes what the install may read, and gives its paths. An install that is keyed on manifests alone sees
+ * Writes what the install may read, and gives every path. An install that is keyed on manifests alone sees
  * nothing else, and one of an agent's manifests sees the baseline's source.
  */
 export async function writeInputs(
@@ -17,25 +18,31 @@ export async function writeInputs(
   plan: Plan,
   tree: Tree,
   baseline?: Tree,
-): Promise<string[]> {
-  await mkdir(directory);
-  const source = baseline ?? tree;
-  if (plan.readsSource) await source.extract(directory);
-  if (plan.readsSource && !baseline) return tree.files;
+): Promise<Set<string>> {
+  async function put(path: string, content: Buffer | string | undefined): Promise<void> {
+    if (!(await makeWayFor(directory, path))) return;
+    await removeFolder(join(directory, path));
+    if (content !== undefined) await writeFile(join(directory, path), content);
+  }
 
-  const isPlaceholder = (path: string): boolean =>
-    plan.managers.some(({ placeholders }) => placeholders?.test(path));
-  const placeholders = plan.readsSource ? [] : tree.files.filter(isPlaceholder);
-  const removed = baseline ? manifestsOf(baseline, MANAGERS).filter((path) => !tree.blobId(path)) : [];
-  for (const path of removed) {
-    if (await makeWayFor(directory, path)) await rm(join(directory, path), { force: true });
+  await mkdir(directory);
+  if (plan.readsSource) {
+    await (baseline ?? tree).extract(directory);
+    const manifests = baseline
+      ? new Set([...manifestsOf(baseline, MANAGERS).filter((path) => !has(tree, path)), ...plan.manifests])
+      : [];
+    for (const path of manifests) {
+      if (tree.blobId(path) !== baseline?.blobId(path)) await put(path, await tree.read(path));
+    }
+  } else {
+    const isPlaceholder = (path: string): boolean =>
+      plan.managers.some(({ placeholders }) => placeholders?.test(path));
+    for (const path of tree.files.filter(isPlaceholder)) await put(path, '');
+    for (const path of plan.manifests) await put(path, await tree.read(path));
   }
-  for (const path of [...placeholders, ...plan.manifests]) {
-    const content = isPlaceholder(path) ? '' : await tree.read(path);
-    if (content !== undefined && (await makeWayFor(directory, path)))
-      await writeFile(join(directory, path), content);
-  }
-  return [...(plan.readsSource ? source.files : placeholders), ...plan.manifests];
+
+  const entries = await readdir(directory, { recursive: true, withFileTypes: true });
+  return new Set(entries.map(({ parentPath, name }) => relative(directory, join(parentPath, name))));
 }
 
 export async function changedLockfiles(
@@ -60,20 +67,18 @@ export async function changedLockfiles(
 export async function keepAdditions(
   directory: string,
   plan: Plan,
-  inputs: string[],
+  inputs: Set<string>,
 ): Promise<Outcome['layers']> {
-  const files = new Set(inputs);
-  const folders = new Set(inputs.flatMap(ancestorsOf));
   const layers: Outcome['layers'] = [];
 
   async function visit(folder: string): Promise<void> {
     for (const entry of await readdir(join(directory, folder), { withFileTypes: true })) {
       const path = join(folder, entry.name);
       const isUnwanted =
-        files.has(path) ||
+        inputs.has(path) ||
         entry.name === '.git' ||
         plan.managers.some(({ discards }) => discards?.test(path));
-      if (folders.has(path) && entry.isDirectory()) await visit(path);
+      if (inputs.has(path) && entry.isDirectory()) await visit(path);
       else if (isUnwanted || !(entry.isDirectory() || entry.isFile()))
         await removeFolder(join(directory, path));
       else layers.push({ path, copied: !DEPENDENCY_FOLDER.test(path) });
@@ -81,9 +86,4 @@ export async function keepAdditions(
   }
   await visit('.');
   return layers;
-}
-
-function ancestorsOf(path: string): string[] {
-  const parent = dirname(path);
-  return parent === '.' ? [] : [parent, ...ancestorsOf(parent)];
 }

@@ -79,7 +79,11 @@ async function node(env: NodeJS.ProcessEnv): Promise<Settings> {
   };
   return {
     urls: registries.map(([, url]) => url),
-    files: { '.npmrc': linesOf(registries), '.yarnrc.yml': JSON.stringify(yarn) },
+    files: {
+      '.npmrc': linesOf(registries),
+      '.yarnrc': registry ? `registry "${registry}"\n` : '',
+      '.yarnrc.yml': JSON.stringify(yarn),
+    },
     caFiles: [cafile],
   };
 }

@@ -8,9 +8,13 @@ import {
   requestFor,
 } from '../../../../test/registry/installer-fixture.ts';
 import { memoryTree } from '../../../../test/registry/memory-tree.ts';
-import { type NpmRegistry, startNpmRegistry } from '../../../../test/registry/npm-registry.ts';
+import {
+  type NpmRegistry,
+  startNpmRegistry,
+  type TestPackage,
+} from '../../../../test/registry/npm-registry.ts';
 
-const PACKAGES = [
+const PACKAGES: TestPackage[] = [
   { name: 'greeting', version: '1.0.0', files: { 'index.js': 'module.exports = "hello"' } },
   { name: 'greeting', version: '2.0.0', files: { 'index.js': 'module.exports = "good day"' } },
   { name: 'scripted', version: '1.0.0', manifest: { scripts: { postinstall: 'touch ran' } } },

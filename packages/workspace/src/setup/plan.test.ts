@@ -69,6 +69,17 @@ test.each<[Record<string, string>, boolean]>([
   expect((await plan(files)).readsSource).toBe(expected);
 });
 
+test("a project's own set-up is keyed on the source, and on toolchains that any folder needs", async () => {
+  const tree = memoryTree({ 'web/package.json': '{}', '.nvmrc': '22' });
+  const { commands, readsSource, requirements } = await planSetup(
+    tree,
+    projectWith({ setup: ['make'] }),
+    'ordinary',
+  );
+  expect({ commands, readsSource }).toEqual({ commands: ['make'], readsSource: true });
+  expect(requirements[0]).toMatchObject({ tool: 'node', version: { accepted: '^22' } });
+});
+
 test('packageManager is never run as a command', async () => {
   const { bootstrap } = await plan(manifest({ packageManager: 'pnpm@1.0.0; touch made' }));
   expect(bootstrap.join()).not.toContain('touch');

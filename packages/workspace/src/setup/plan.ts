@@ -19,7 +19,11 @@ export async function planSetup(tree: Tree, project: Project, mode: Mode): Promi
   const managers = custom?.length === 0 ? [] : await recognise(tree);
   const recipes = await Promise.all(managers.map(async (manager) => manager.recipe(tree, mode)));
   const recognised = recipes.flatMap((recipe) => recipe.commands);
-  const tools = new Set(managers.flatMap((manager) => manager.tools));
+  // A project's own set-up may install in any folder, with any manager.
+  const involved = custom?.length
+    ? MANAGERS.filter(({ manifests }) => tree.files.some((path) => manifests.test(path)))
+    : managers;
+  const tools = new Set(involved.flatMap((manager) => manager.tools));
   const requirements = await Promise.all([...tools].map((tool) => requirementOf(tree, tool)));
 
   return {
@@ -28,7 +32,7 @@ export async function planSetup(tree: Tree, project: Project, mode: Mode): Promi
     bootstrap: recipes.flatMap((recipe) => recipe.bootstrap ?? []),
     // A project's own set-up is likely to insist on its lockfile, so that is brought up to date first.
     commands: custom ? [...(mode === 'update' ? recognised : []), ...custom] : recognised,
-    manifests: manifestsOf(tree, custom ? MANAGERS : managers),
+    manifests: manifestsOf(tree, involved),
     readsSource: Boolean(custom) || recipes.some((recipe) => recipe.readsSource),
   };
 }

@@ -4,7 +4,7 @@ import type { ToolName } from '../tools.ts';
 /** A restricted install runs no package's scripts. An update is restricted, and may also change lockfiles. */
 export type Mode = 'ordinary' | 'restricted' | 'update';
 
-export interface Recipe {
+interface Recipe {
   /** Fetches the package manager itself. It runs before a project's own `setup:` too. */
   bootstrap?: string;
   commands: string[];
