@@ -55,6 +55,8 @@ export interface Repository {
   merge(first: string, second: string): Promise<Merged<string>>;
   /** How to build `commit`'s tree from `base`'s, for a host that takes trees rather than pushes. */
   treeEdits(base: string, commit: string): Promise<{ baseTree: string; tree: string; edits: TreeEdit[] }>;
+  /** A sentence that names a toolchain which the commit needs and this host lacks. */
+  missingToolchain(commit: string, project: Project): Promise<string | undefined>;
   /** Resolves once the files are there. Set-up goes on in the background. */
   checkout(options: CheckoutOptions): Promise<Workspace>;
 }

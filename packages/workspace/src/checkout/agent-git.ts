@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { Git } from '../git/git.ts';
+import { copyIndex, layOut } from '../git/layout.ts';
+import { muster } from '../git/merge.ts';
+import type { Mirror } from '../mirror.ts';
+import { caches, type WorkTree } from './work-tree.ts';
+
+const config = {
+  'user.name': muster.name,
+  'user.email': muster.email,
+  'gc.auto': '0',
+  // Files have another owner in the sandbox, which would make git read them all again.
+  'core.checkStat': 'minimal',
+  'core.trustCtime': 'false',
+};
+
+/**
+ * A throw-away `.git` for the agent's own commands. It borrows the repository's history but not the objects
+ * that Muster made, which hold other runs' work. Once a command has run, the host never reads it.
+ */
+export async function giveAgentGit(mirror: Mirror, workTree: WorkTree, commit: string): Promise<void> {
+  const directory = join(workTree.folder.path, '.git');
+  layOut(directory, {
+    ...mirror.history,
+    alternates: mirror.sources,
+    head: commit,
+    config,
+    excludes: [...caches, ...mirror.excludes],
+  });
+  copyIndex(workTree.indexFile, join(directory, 'index'));
+
+  const agent = Git.at(directory, mirror.host.env);
+  if (await agent.has(commit)) return;
+  const recent = await mirror.git.run(['rev-list', '--max-count=100', commit]);
+  const answers = await agent.text(['cat-file', '--batch-check=^%(objectname)'], { input: recent });
+  const borrowed = answers.split('\n').filter((answer) => answer.startsWith('^'));
+  const pack = ['pack-objects', '--quiet', '--revs', '--local', join(directory, 'objects', 'pack', 'pack')];
+  await mirror.git.run(pack, { input: `${[commit, ...borrowed].join('\n')}\n` });
+}

@@ -1,0 +1,132 @@
+import { createHash } from 'node:crypto';
+import type { Change } from '@muster/events';
+import { changeBetween, sizeTree } from '../git/trees.ts';
+import { ancestorsOf, bytesOf, isWithin, type RawPath } from '../raw-path.ts';
+import { changeLimit, enforce } from './size-limit.ts';
+import type { Items, Scan, WorkTree } from './work-tree.ts';
+
+/** Tells an agent's work from everything else in its folder, and looks only when something may have changed. */
+export class Tracker {
+  readonly #workTree: WorkTree;
+  readonly #commit: string;
+  /** The tree that the index holds. */
+  readonly #start: string;
+  /** Files and folders that a build made. */
+  readonly #made = new Set<RawPath>();
+  /** Tracked files that a build changed, with what it left in them. */
+  readonly #altered = new Map<RawPath, string>();
+  readonly #written = new Set<RawPath>();
+  #writers = 0;
+  #scan?: Promise<Scan>;
+  #last?: { scan: Scan; digest: string; change: Change };
+
+  constructor(workTree: WorkTree, commit: string, start: string) {
+    this.#workTree = workTree;
+    this.#commit = commit;
+    this.#start = start;
+    this.#scan = Promise.resolve({ changed: [], untracked: [], ignored: [] });
+  }
+
+  wrote(path: RawPath): void {
+    this.#written.add(path);
+    this.#scan = undefined;
+  }
+
+  /** Nothing is remembered until the returned function is called, since any file may change at any moment. */
+  expectWrites(): () => void {
+    this.#writers++;
+    this.#scan = undefined;
+    return () => this.#writers--;
+  }
+
+  async whileWriting<Result>(action: () => Promise<Result>): Promise<Result> {
+    const finished = this.expectWrites();
+    try {
+      return await action();
+    } finally {
+      finished();
+    }
+  }
+
+  scan(): Promise<Scan> {
+    if (this.#writers > 0) return this.#workTree.scan();
+    this.#scan ??= this.#workTree.scan().catch((error: unknown) => {
+      this.#scan = undefined;
+      throw error;
+    });
+    return this.#scan;
+  }
+
+  /** Whatever has come to differ since that scan is not the agent's work. */
+  async disown(before: Pick<Scan, 'changed' | 'untracked'>): Promise<void> {
+    const [after, folders] = await Promise.all([this.scan(), this.#workTree.newFolders()]);
+    const own = new Set(this.#ownPaths(before));
+    const made = folders.filter((folder) => !own.values().some((path) => isWithin(path, folder)));
+    for (const path of [...made, ...after.untracked]) if (!own.has(path)) this.#made.add(path);
+    for (const path of after.changed) if (!own.has(path)) this.#altered.set(path, this.#digestOf(path));
+  }
+
+  initial(): Promise<Change> {
+    return this.#changeWith(new Map());
+  }
+
+  async snapshot(): Promise<Change> {
+    const scan = await this.scan();
+    if (this.#last?.scan === scan) return this.#last.change;
+
+    const paths = this.#ownPaths(scan);
+    await this.#checkSize(paths);
+    const items = this.#workTree.read(paths);
+    const digest = digestOf(items);
+    const change = this.#last?.digest === digest ? this.#last.change : await this.#changeWith(items);
+    this.#last = { scan, digest, change };
+    return change;
+  }
+
+  #ownPaths({ changed, untracked }: Pick<Scan, 'changed' | 'untracked'>): RawPath[] {
+    const wasMade = (path: RawPath): boolean =>
+      [path, ...ancestorsOf(path)].some((part) => this.#made.has(part));
+    return [
+      ...changed.filter(
+        (path) => !this.#altered.has(path) || this.#altered.get(path) !== this.#digestOf(path),
+      ),
+      ...untracked.filter((path) => this.#written.has(path) || !wasMade(path)),
+    ];
+  }
+
+  #digestOf(path: RawPath): string {
+    const bytes = this.#workTree.folder.stat(path)?.size ?? 0;
+    return bytes > changeLimit.megabytes * 1e6 ? `${bytes} bytes` : digestOf(this.#workTree.read([path]));
+  }
+
+  async #checkSize(paths: RawPath[]): Promise<void> {
+    const { folder, git } = this.#workTree;
+    const sizes = paths.map((path) => ({ path, bytes: folder.stat(path)?.size }));
+    // A patch spells out what it deletes.
+    const entries = sizes.some(({ bytes }) => bytes === undefined) ? await sizeTree(git, this.#start) : [];
+    const before = new Map(entries.map(({ path, bytes }) => [path, bytes]));
+    enforce(
+      changeLimit,
+      sizes.map(({ path, bytes }) => ({ path, bytes: Number(bytes ?? before.get(path) ?? 0) })),
+    );
+  }
+
+  async #changeWith(items: Items): Promise<Change> {
+    const tree = items.size === 0 ? this.#start : await this.#workTree.record(items);
+    if (tree === this.#commit) return { base: this.#commit, patch: '', files: [] };
+    return changeBetween(this.#workTree.git, this.#commit, tree);
+  }
+}
+
+function digestOf(items: Items): string {
+  const hash = createHash('sha256');
+  for (const [path, item] of items) {
+    const [kind, content] = !item
+      ? ['absent']
+      : 'target' in item
+        ? ['link', item.target]
+        : [item.executable, item.content];
+    hash.update(bytesOf(`${path}\0${kind}\0${content?.length}\0`)).update(content ?? '');
+  }
+  return hash.digest('hex');
+}

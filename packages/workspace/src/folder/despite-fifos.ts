@@ -1,0 +1,46 @@
+import { constants } from 'node:fs';
+import { MusterError } from '@muster/events';
+import { find } from './find.ts';
+import type { Folder } from './folder.ts';
+
+const namesThatGitOpens = [
+  '.gitignore',
+  '.gitattributes',
+  '.gitmodules',
+  'HEAD',
+  'commondir',
+  'packed-refs',
+  'config',
+];
+const patienceMs = 1000;
+const limitSeconds = 120;
+
+/** Runs a program that walks a folder. Should it wait on a FIFO with one of git's names, it is sent an empty file. */
+export async function despiteFifos<Result>(
+  folder: Folder,
+  walk: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const signal = AbortSignal.timeout(limitSeconds * 1000);
+  const timer = setInterval(() => void releaseReaders(folder), patienceMs);
+  try {
+    return await walk(signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    throw new MusterError(
+      `Reading the workspace took over ${limitSeconds} s. Remove any FIFOs and huge folders.`,
+    );
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+async function releaseReaders(folder: Folder): Promise<void> {
+  const names = namesThatGitOpens.flatMap((name) => ['-o', '-name', name]).slice(1);
+  for (const path of await find(folder.path, ['-type', 'p', '(', ...names, ')']).catch(() => [])) {
+    try {
+      folder.withFile(path, constants.O_WRONLY, () => {});
+    } catch {
+      // Nothing was waiting on this one.
+    }
+  }
+}

@@ -1,0 +1,5 @@
+export { openWorkspaces } from './open-workspaces.ts';
+export type { CheckoutOptions, Merged, Remote, Repository, TreeEdit, TreeFile } from './repository.ts';
+export type { PrivateRegistry } from './setup/installer.ts';
+export type { Files, Output, Search, SearchMatch, Workspace } from './workspace.ts';
+export type { Lease, LocalCheckout, Workspaces } from './workspaces.ts';

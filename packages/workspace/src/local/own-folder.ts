@@ -1,0 +1,59 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { privateGit } from '../checkout/check-out.ts';
+import { enforce, uncommittedLimit } from '../checkout/size-limit.ts';
+import { type Slot, takeSlot } from '../checkout/slot.ts';
+import { WorkTree } from '../checkout/work-tree.ts';
+import { copyIndex } from '../git/layout.ts';
+import { commitTree } from '../git/merge.ts';
+import type { Mirror } from '../mirror.ts';
+import type { RawPath } from '../raw-path.ts';
+import type { Clone } from './discover.ts';
+
+/**
+ * The user's folder, through a copy of their index. That vouches for untouched files, so those that
+ * a filter such as LFS expanded count as unchanged although no filter runs here.
+ */
+export function ownFolder(mirror: Mirror, clone: Clone, slot: Slot): WorkTree {
+  const git = privateGit(mirror, slot, { head: clone.head, config: clone.config, convertsText: true });
+  for (const name of readdirSync(clone.gitDirectory).filter((each) =>
+    /^(index|sharedindex\.\w+)$/.test(each),
+  )) {
+    copyIndex(join(clone.gitDirectory, name), join(git.directory, name));
+  }
+  return new WorkTree(clone.root, git);
+}
+
+export async function withOwnFolder<Result>(
+  mirror: Mirror,
+  clone: Clone,
+  use: (workTree: WorkTree) => Promise<Result>,
+): Promise<Result> {
+  const slot = await takeSlot(mirror.places.slots);
+  try {
+    return await use(ownFolder(mirror, clone, slot));
+  } finally {
+    await slot.remove();
+  }
+}
+
+/** HEAD, or a commit on it of everything uncommitted. Its objects go to the mirror, to outlive this call. */
+export function capture(mirror: Mirror, clone: Clone): Promise<{ commit: string; ignored: RawPath[] }> {
+  return withOwnFolder(mirror, clone, async ({ git, folder }) => {
+    const workTree = new WorkTree(
+      folder.path,
+      git.with({ GIT_OBJECT_DIRECTORY: join(mirror.git.directory, 'objects') }),
+    );
+    const { changed, untracked, ignored } = await workTree.scan();
+    const paths = [...changed, ...untracked];
+    enforce(
+      uncommittedLimit,
+      paths.map((path) => ({ path, bytes: Number(folder.stat(path)?.size ?? 0) })),
+    );
+
+    const tree = await workTree.record(workTree.read(paths));
+    const { head } = clone;
+    if (head && tree === (await git.text(['rev-parse', `${head}^{tree}`]))) return { commit: head, ignored };
+    return { commit: await commitTree(mirror.git, tree, head ? [head] : [], 'Uncommitted work'), ignored };
+  });
+}

@@ -1,0 +1,31 @@
+import type { DatabaseSync } from 'node:sqlite';
+
+export interface Lock {
+  release(): void;
+}
+
+const sqliteBusy = 5;
+/** A connection that was collected as garbage would let go of its lock. */
+const held = new Set<DatabaseSync>();
+
+/**
+ * Undefined while another holds it. SQLite is Node's only way to a kernel file lock, which ends with its
+ * process however that dies, and so needs no process ids and no heartbeat.
+ */
+export async function tryLock(file: string): Promise<Lock | undefined> {
+  const { DatabaseSync } = await import('node:sqlite');
+  const connection = new DatabaseSync(file);
+  try {
+    connection.exec('PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
+  } catch (error) {
+    connection.close();
+    if (error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy) return undefined;
+    throw error;
+  }
+  held.add(connection);
+  return {
+    release() {
+      if (held.delete(connection)) connection.close();
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Sandbox } from '@muster/sandbox';
+import { type Env, Git } from './git/git.ts';
+import { type History, layOut } from './git/layout.ts';
+import type { Dependencies } from './local/dependencies.ts';
+import type { Installer } from './setup/installer.ts';
+
+export interface Host {
+  /** The folder with a mirror for each repository. */
+  mirrors: string;
+  env: Env;
+  sandbox: Sandbox;
+  installer: Installer;
+}
+
+export interface Origin {
+  key: string;
+  name?: string;
+  /** Where commands see a checkout. */
+  root: string;
+  history: History;
+  /** Object folders with the repository's own history, which commands may read. */
+  sources: string[];
+  /** Ignore rules from outside the repository's files. */
+  excludes: string[];
+  /** What a user has installed already. */
+  dependencies?: Dependencies;
+}
+
+/** All that is kept for one repository. */
+export interface Mirror extends Origin {
+  host: Host;
+  /** Holds the objects that Muster makes, and borrows the rest. */
+  git: Git;
+  fetched: Git;
+  places: Places;
+}
+
+type Places = Record<
+  'directory' | 'made' | 'fetched' | 'slots' | 'pools' | 'used' | 'lease' | 'owner',
+  string
+>;
+
+export function openMirror(host: Host, origin: Origin): Mirror {
+  mkdirSync(host.mirrors, { recursive: true, mode: 0o700 });
+  const places = placesIn(join(realpathSync(host.mirrors), folderName(origin.key)));
+  const sources = [join(places.fetched, 'objects'), ...origin.sources];
+  layOut(places.fetched, { objectFormat: origin.history.objectFormat, alternates: [] });
+  layOut(places.made, { ...origin.history, alternates: sources });
+  markUsed(places);
+  const [git, fetched] = [Git.at(places.made, host.env), Git.at(places.fetched, host.env)];
+  return { ...origin, sources, host, git, fetched, places };
+}
+
+export function placesIn(directory: string): Places {
+  return {
+    directory,
+    made: join(directory, 'made.git'),
+    fetched: join(directory, 'fetched.git'),
+    slots: join(directory, 'slots'),
+    pools: join(directory, 'pools'),
+    used: join(directory, 'used'),
+    lease: join(directory, 'lease'),
+    owner: join(directory, 'owner'),
+  };
+}
+
+export function markUsed(places: Places): void {
+  writeFileSync(places.used, new Date().toISOString());
+}
+
+export function folderName(key: string): string {
+  return createHash('sha256').update(key).digest('hex').slice(0, 24);
+}

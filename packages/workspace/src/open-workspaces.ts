@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import { openLocal } from './local/open-local.ts';
+import { folderName, type Host, openMirror } from './mirror.ts';
+import { openRepository } from './open-repository.ts';
+import { createInstaller, type InstallerOptions } from './setup/index.ts';
+import { discard, sweepMirrors } from './sweep.ts';
+import type { Workspaces } from './workspaces.ts';
+
+export function openWorkspaces(options: InstallerOptions): Workspaces {
+  const { home, env, sandbox } = options;
+  const installer = createInstaller(options);
+  const host: Host = { mirrors: join(home, 'mirrors'), env, sandbox, installer };
+  return {
+    async mirror(key, name) {
+      const history = { objectFormat: 'sha1' };
+      return openRepository(
+        openMirror(host, { key, name, root: '/workspace', history, sources: [], excludes: [] }),
+      );
+    },
+    local: (directory) => openLocal(host, directory),
+    async sweep(olderThanMs) {
+      await sweepMirrors(host, olderThanMs);
+      await installer.sweep(olderThanMs);
+    },
+    async forget(key) {
+      await discard(host.mirrors, join(host.mirrors, folderName(key)));
+      await installer.forget(key);
+    },
+  };
+}
