@@ -48,10 +48,11 @@ export function replaceOccurrence(
 function withEndingsOf(content: Buffer, { start, end }: Occurrence, replacement: string): string {
   const replaced = content.toString('utf8', start, end).split(/(?<=\n)/);
   const originals = Map.groupBy(replaced, (line) => line.replace('\r\n', '\n'));
-  const ending = endingNear(content, start);
+  const lastEnding = endingNear(content, end - 1);
+  const endingAt = (index: number): string => replaced[index]?.match(/\r?\n$/)?.[0] ?? lastEnding;
   return replacement
     .split(/(?<=\n)/)
-    .map((line) => originals.get(line)?.shift() ?? line.replace(/(?<!\r)\n/, ending))
+    .map((line, index) => originals.get(line)?.shift() ?? line.replace(/(?<!\r)\n/, endingAt(index)))
     .join('');
 }
 

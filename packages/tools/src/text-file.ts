@@ -6,7 +6,14 @@ export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const SNIFFED_BYTES = 8_000;
 
 export async function readTextFile({ files }: Workspace, path: string): Promise<Buffer> {
-  const content = await files.read(path, MAX_FILE_BYTES);
+  if (!(await files.exists(path)))
+    throw new MusterError(`${path} does not exist. Use glob to find the file.`);
+  const content = await files.read(path, MAX_FILE_BYTES).catch((error: unknown) => {
+    if (!(error instanceof MusterError)) throw error;
+    throw new MusterError(
+      `${error.message} Use glob to list a folder, and grep or a command for a huge file.`,
+    );
+  });
   if (content.subarray(0, SNIFFED_BYTES).includes(0)) {
     throw new MusterError(
       `${path} is binary (${content.length} bytes), not UTF-8 text. Work on its source, or use a command that knows its format.`,
