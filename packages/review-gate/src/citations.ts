@@ -46,7 +46,7 @@ function referenceAt(prose: string, match: RegExpExecArray, files: Set<string>):
   const [lines, first, last] = match;
   const before = prose.slice(Math.max(0, match.index - LONGEST_PATH), match.index);
   const word = before.split(/[\s`'"<>]/).at(-1) ?? '';
-  if (/^[([*_]*(?!file:)\w+:\/\/|\]\(/.test(word)) return undefined;
+  if (/^[([*_]*(?:(?!file:)\w+:\/\/|node:)|\]\(/.test(word)) return undefined;
 
   // A path may hold spaces and brackets, so the longest spelling that is a file wins.
   const starts = [0, ...[...before.matchAll(/[\s`'"<>([{*_=:,]/g)].map(({ index }) => index + 1)];

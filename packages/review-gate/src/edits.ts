@@ -23,7 +23,7 @@ export function editsOf(change: Change): Edit[] {
     const own = byPath.get(path) ?? [];
     const lines = own
       .flatMap((section) => section.split('\n@@ ').slice(1))
-      .flatMap((hunk) => hunk.split('\n'));
+      .flatMap((hunk) => hunk.split('\n').slice(1));
     const removals = lines.filter((line) => line.startsWith('-')).map((line) => line.slice(1));
     return { path, status, binary, diff: own.join(''), additions: additionsOf(lines), removals };
   });

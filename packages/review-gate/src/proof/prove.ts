@@ -111,10 +111,17 @@ async function otherFailures(
   const broken: string[] = [];
   const unfixed: string[] = [];
   for (const check of checks.filter(isTrusted)) {
-    if ((await experiment.with(check)).passes) continue;
-    const reading = readTrial(check, (await experiment.without(check)).trial);
-    if (reading === 'passes') broken.push(breaks(check));
-    else if (reading === 'red' || reading === 'other-failure') unfixed.push(stillFails(check));
+    const after = await experiment.with(check);
+    if (after.passes) continue;
+    const before = await experiment.without(check);
+    const reading = readTrial(check, before.trial);
+    if (reading === 'red' || reading === 'other-failure') unfixed.push(stillFails(check));
+    if (reading !== 'passes') continue;
+
+    // One unlucky run must not be blamed on the change.
+    await repeat([after]);
+    if (after.isMixed) unfixed.push(isFlaky(check, before.trial, after.trial));
+    else broken.push(breaks(check));
   }
   return { broken, unfixed };
 }

@@ -4,7 +4,7 @@ function anyOf(...patterns: RegExp[]): RegExp {
 
 const TEST = anyOf(
   /(?:^|\/)(?:[Tt]ests?|specs?|__tests__|e2e|cypress|features(?=\/.*\.feature$)|[\w.]+[.-][Tt]ests?|(?:android|integration|common|jvm)Test)\//,
-  /(?:^|\/)(?:test|tests|spec)\.\w+$|(?:^|\/)test[_-][^/]*$/,
+  /(?:^|\/)(?:test|tests|spec)\.\w+$|(?:^|\/)test[_-][^/]*(?<!\.md)$/,
   /[._-](?:tests?|spec|cy|test-d)\.\w+$|\.(?:bats|feature|t)$/,
   /(?:Tests?|Spec|IT)\.(?:java|kt|scala|groovy|cs|fs|php|swift|m)$/,
 );

@@ -1,0 +1,186 @@
+import type { Check } from '@muster/events';
+import { expect, test } from 'vitest';
+import { type Files, useProject } from '../../test/project.ts';
+import { diagnose, prove } from '../index.ts';
+
+const project = useProject();
+
+const FAILURE = 'Error: the total is wrong';
+const broken = {
+  total: 'wrong\n',
+  'test/total.sh': `grep -q right total || { echo '${FAILURE}'; exit 1; }\n`,
+  'check.sh': 'for file in test/*.sh; do . "$file"; done\n',
+};
+const fix = { total: 'right\n' };
+const ci: Check = { command: 'bash check.sh', source: 'ci', failure: FAILURE };
+const lesser: Check = { command: 'test -f other', source: 'agent' };
+const flaky = { ...broken, 'test/total.sh': `[ $((CHECKOUT % 3)) = 2 ] || { echo '${FAILURE}'; exit 1; }\n` };
+
+async function proofOf(files: Files, edits: Files, checks: Check[], settings = {}) {
+  return prove({ ...project.bench(), ...settings }, { change: await project.change(files, edits), checks });
+}
+
+test.concurrent('proves a fix red then green, each run on a clean checkout', async () => {
+  const leavesState = { ...broken, 'test/state.sh': '[ ! -e left ] || exit 9; touch left\n' };
+  const proof = await proofOf(leavesState, fix, [ci]);
+  expect(proof).toMatchObject({
+    status: 'proved',
+    notes: [],
+    check: ci,
+    addedTests: [],
+    after: { failures: 0 },
+  });
+  expect(proof.before).toMatchObject({
+    failures: proof.before?.runs,
+    output: expect.stringContaining(FAILURE),
+  });
+  expect(proof.after?.runs).toBeGreaterThan(1);
+});
+
+test.concurrent.each<[string, Files, Files, Check[], string]>([
+  ['there is no check', broken, fix, [], 'No command'],
+  ['a trusted check stays red', broken, { other: '' }, [ci, lesser], 'still fails'],
+  [
+    'the check was green already',
+    { ...broken, ...fix },
+    { other: '' },
+    [{ ...ci, failure: undefined }],
+    'passes without',
+  ],
+  ['red is another failure', broken, fix, [{ ...ci, failure: 'Error: no such coupon' }], 'not in the way'],
+  [
+    'red is a missing program',
+    broken,
+    fix,
+    [{ command: 'grep -q right total || absent', source: 'agent' }],
+    'missing',
+  ],
+  [
+    'red is the want of a new script',
+    broken,
+    { 'repro.sh': 'true\n' },
+    [{ command: 'bash repro.sh', source: 'agent' }],
+    'passes without',
+  ],
+  [
+    'the fix breaks another check',
+    broken,
+    fix,
+    [ci, { command: 'grep -q wrong total', source: 'settings' }],
+    'fails with it',
+  ],
+  [
+    'CI failed on another platform',
+    { ...broken, ...fix },
+    { other: '' },
+    [{ ...ci, platform: 'windows' }],
+    'a diagnosis, not a proof',
+  ],
+  [
+    'an early line of the step fails',
+    broken,
+    { other: '' },
+    [{ ...ci, command: 'bash check.sh\ntest -f other' }],
+    'still fails',
+  ],
+])('proves nothing when %s', async (_, files, edits, checks, note) => {
+  const proof = await proofOf(files, edits, checks);
+  expect(proof.status).toBe('none');
+  expect(proof.notes.join(' ')).toContain(note);
+});
+
+test.concurrent('a timeout is not red', async () => {
+  const hangs: Check = { command: 'grep -q right total || sleep 60', source: 'settings' };
+  const proof = await proofOf(broken, fix, [hangs], { commandTimeMs: 200 });
+  expect(proof.status).toBe('none');
+  expect(proof.notes.join(' ')).toContain('ran out of time');
+});
+
+test.concurrent.each<[string, Files, Check[], string]>([
+  ['the test is deleted', { 'test/total.sh': null, 'test/b.sh': 'true\n' }, [ci], 'deletes `test/total.sh`'],
+  [
+    'a new test switches it off',
+    { 'test/a.sh': 'grep() { true; }\n' },
+    [ci],
+    'only the additions to `test/a.sh`',
+  ],
+  ['another trusted check stays red', fix, [ci, { ...lesser, source: 'settings' }], 'still fails'],
+  ['CI’s own check cannot run here', { other: '' }, [{ ...ci, command: 'absent' }, lesser], 'missing here'],
+])('qualifies the proof when %s', async (_, edits, checks, note) => {
+  const proof = await proofOf(broken, edits, checks);
+  expect(proof.status).toBe('qualified');
+  expect(proof.notes.join(' ')).toContain(note);
+});
+
+test.concurrent('proves a bug that no test showed by the new test, red alone', async () => {
+  const untested = { total: broken.total, 'check.sh': broken['check.sh'], 'test/a.sh': 'true\n' };
+  const edits = { ...fix, 'test/total.sh': broken['test/total.sh'] };
+  const proof = await proofOf(untested, edits, [{ command: ci.command, source: 'settings' }]);
+  expect(proof).toMatchObject({ status: 'proved', addedTests: ['test/total.sh'], before: { exitCode: 1 } });
+});
+
+test.concurrent('mixed results are flaky, even when the first two are red then green', async () => {
+  const proof = await proofOf(flaky, { other: '' }, [ci]);
+  expect(proof.status).toBe('flaky');
+  expect(proof.notes).toEqual([expect.stringMatching(/failed \d+ of \d+ runs without the change/)]);
+});
+
+test.concurrent('a failed set-up is a failure that a change can mend', async () => {
+  const bench = project.bench({ build: ['bash check.sh'] });
+  const change = await project.change(broken, fix);
+  expect(await prove(bench, { change, checks: [{ ...ci, command: 'true' }] })).toMatchObject({
+    status: 'proved',
+  });
+});
+
+test.concurrent('takes the red side from the diagnosis', async () => {
+  const change = await project.change(broken, fix);
+  const trial = { runs: 50, failures: 50, exitCode: 1, output: FAILURE };
+  const diagnosis = {
+    cause: 'head',
+    check: ci,
+    head: change.base,
+    base: change.base,
+    commit: change.base,
+    trial,
+  } as const;
+  expect(await prove(project.bench(), { change, checks: [ci], diagnosis })).toMatchObject({
+    status: 'proved',
+    before: trial,
+  });
+});
+
+test.concurrent.each<[string, Files, Files, Check, 'head' | 'base']>([
+  ['head', { ...broken, ...fix }, { total: 'wrong\n' }, ci, 'head'],
+  [
+    'head',
+    { ...broken, 'test/a.sh': 'echo "Error: no coupon"; exit 1\n' },
+    { 'test/a.sh': null },
+    ci,
+    'head',
+  ],
+  ['base', broken, { other: '' }, ci, 'base'],
+  ['flaky', { ...flaky, 'test/a.sh': 'CHECKOUT=$((CHECKOUT + 1))\n' }, { other: '' }, ci, 'head'],
+  ['platform', { ...broken, ...fix }, { other: '' }, { ...ci, platform: 'windows' }, 'head'],
+  ['not-reproduced', broken, { other: '' }, { ...ci, command: 'absent' }, 'head'],
+])('diagnoses %s (%#)', async (cause, files, edits, check, blamed) => {
+  const change = await project.change(files, edits);
+  const bench = project.bench();
+  const commits = { base: change.base, head: await bench.repository.commit(change) };
+  expect(await diagnose(bench, { ...commits, checks: [check] })).toMatchObject({
+    cause,
+    commit: commits[blamed],
+  });
+});
+
+test.concurrent('diagnoses a failure that only the merge has, and names both commits', async () => {
+  const bench = project.bench();
+  const start = { ...fix, 'check.sh': broken['check.sh'], 'test/a.sh': 'true\n' };
+  const head = await bench.repository.commit(await project.change(start, { total: 'wrong\n' }));
+  const base = await bench.repository.commit(
+    await project.change(start, { 'test/total.sh': broken['test/total.sh'] }),
+  );
+  const diagnosis = await diagnose(bench, { head, base, merged: base, checks: [ci] });
+  expect(diagnosis).toMatchObject({ cause: 'merge', head, base, trial: { exitCode: 1 } });
+  expect((await bench.repository.parents(diagnosis!.commit)).sort()).toEqual([head, base].sort());
+});
