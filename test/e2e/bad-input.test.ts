@@ -14,7 +14,7 @@ const ANSWER = playing([say('In src/cart.js:1.')]);
 describe('a request that cannot start names the cause and the next step', () => {
   it.each([
     ['no key', { env: { ANTHROPIC_API_KEY: undefined } }, '@explorer', /ANTHROPIC_API_KEY/],
-    ['an unpriced model', {}, '@explorer --model anthropic/claude-imagined-9', /no price.*prices:/is],
+    ['an unpriced model', {}, '@explorer --model anthropic/claude-imagined-9', /no known price.*prices:/s],
     ['too large a budget', {}, '@explorer --budget 500', /over the maximum of \$10\.00/],
     ['a bad option', {}, '@explorer --budget lots', /--budget/],
     [

@@ -248,11 +248,12 @@ describe('permission rules', () => {
     const world = await waiting([write('new.txt', 'kept'), bash('cat new.txt'), say('Done.')]);
     world.request.react('+1', { as: 'outsider' });
     world.issue.comment('yes', { as: 'outsider' });
+    await world.settled();
     await world.restart();
     await world.github.until(
       () => world.github.requests.filter(({ path }) => path.includes('/outsider/permission')).length > 1,
     );
-    expect(await world.runs()).toMatchObject([{ status: 'waiting' }]);
+    await expect.poll(world.runs).toMatchObject([{ status: 'waiting' }]);
 
     world.issue.comment('/muster approve');
     await world.result(world.issue);

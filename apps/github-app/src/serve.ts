@@ -28,7 +28,7 @@ export async function serve(env: Environment): Promise<RunningApp> {
     logFormat: process.stdout.isTTY ? 'pretty' : 'json',
     Octokit: MusterOctokit,
   }).ready();
-  const app = await connect(probot);
+  const app = await connect(probot, options.baseUrl);
 
   const operator = await readOperator(env);
   const engine = await openEngine({

@@ -5,7 +5,7 @@ export type Client = Pick<Octokit, 'rest' | 'paginate' | 'graphql' | 'request'>;
 
 /** A way to call GitHub about a repository: as an App's installation, or as a person. */
 export interface Access {
-  client(installation: number): Promise<Client>;
+  client(installation: number): Client;
   /** For git. */
   token(installation: number): Promise<string | undefined>;
 }

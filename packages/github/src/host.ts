@@ -25,7 +25,7 @@ export function githubHost(engine: Engine, access: Access, books: Books): Host {
       return {
         repository,
         brief: async (previous) =>
-          brief({ client: await access.client(repo.installation), repository, spec, origin, previous }),
+          brief({ client: access.client(repo.installation), repository, spec, origin, previous }),
         instructions: () => projectInstructions(repository, origin.configCommit),
         registry: async () => (await configurationOf(engine, access, repo, origin.configCommit)).registry,
         canAsk: true,

@@ -25,7 +25,7 @@ export async function configurationOf(
   repo: Repo,
   pinned?: string,
 ): Promise<PinnedConfiguration> {
-  const client = await access.client(repo.installation);
+  const client = access.client(repo.installation);
   const [commit, organisation] = await Promise.all([
     pinned ?? tipOf(client, repo, repo.defaultBranch),
     organisationAgents(engine, access, repo),
@@ -35,7 +35,7 @@ export async function configurationOf(
 }
 
 async function organisationAgents(engine: Engine, access: Access, repo: Repo): Promise<AgentFile[]> {
-  const client = await access.client(repo.installation);
+  const client = access.client(repo.installation);
   const found = await unlessMissing(client.rest.repos.get({ owner: repo.owner, repo: '.github' }));
   if (!found) return [];
   const shared = toRepo(found.data, repo.installation);

@@ -1,12 +1,4 @@
-import {
-  costOf,
-  messageOf,
-  MusterError,
-  openQuestion,
-  type RunState,
-  type RunTree,
-  timeUsed,
-} from '@muster/events';
+import { costOf, messageOf, MusterError, openQuestion, type RunTree, timeUsed } from '@muster/events';
 import { Waiting } from '@muster/runner';
 import { type JobAttempt, LeaseLost } from '@muster/store';
 import { runAccount } from './accounts.ts';
@@ -77,18 +69,14 @@ async function work(
 }
 
 function isBlocked({ state, children }: RunTree): boolean {
-  if (children.some((child) => !child.state.result)) return !hasNews(state);
+  if (state.status !== 'waiting') return false;
+  if (state.waitingOn === 'children') return children.some((child) => !child.state.result);
   return openQuestion(state) !== undefined && !state.stoppedBy;
-}
-
-/** An answer may let a run start more children while the others are still at work. */
-function hasNews(state: RunState): boolean {
-  return state.waitingOn !== 'children' && !state.stoppedBy && !openQuestion(state);
 }
 
 async function wait(services: Services, journal: HeldJournal, { on }: Waiting): Promise<void> {
   const { state } = journal;
-  await journal.append({ type: 'run_waiting', on: on === 'children' && openQuestion(state) ? 'person' : on });
+  await journal.append({ type: 'run_waiting', on: openQuestion(state) && !state.stoppedBy ? 'person' : on });
   await dispatchChildren(services, await treeOf(services.store, state));
   // A stop that came while the run still counted as running sent no job.
   if (state.stoppedBy) await services.store.queue.send([stopJob(state.spec)]);

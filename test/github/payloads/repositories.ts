@@ -47,7 +47,7 @@ export function repositoryPayload(repository: Repository) {
     ...links(apiUrl(repository), resources),
     created_at: createdAt,
     updated_at: createdAt,
-    pushed_at: createdAt,
+    pushed_at: repository.pushedAt ?? createdAt,
     open_issues: openIssues,
     open_issues_count: openIssues,
     has_issues: true,

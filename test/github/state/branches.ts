@@ -54,6 +54,7 @@ export function announcePushes(repository: Repository, sender: Account): void {
     const before = earlier.get(branch) ?? noCommit;
     const after = repository.branches.get(branch) ?? noCommit;
     if (before === after) continue;
+    repository.pushedAt = repository.world.timestamp();
     const update = { ref: `refs/heads/${branch}`, before, after };
     announce(repository, 'push', sender, pushPayload(repository, update, [...earlier.values()], sender));
     followBranch(repository, branch, sender);

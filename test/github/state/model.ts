@@ -34,6 +34,7 @@ export interface Repository {
   private: boolean;
   defaultBranch: string;
   createdAt: string;
+  pushedAt?: string;
   parent?: Repository;
   installation?: Installation;
   git: BareRepository;

@@ -46,7 +46,7 @@ export async function answerByReply(
   const rows = await bot.engine.store.runs.list({
     thread: threadKey(thread),
     parent: null,
-    statuses: ['waiting'],
+    statuses: ['running', 'waiting'],
   });
   const waiting = (await Promise.all(rows.map(({ id }) => bot.lifecycle.find(id))))
     .filter((state) => state !== undefined)

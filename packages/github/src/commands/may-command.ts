@@ -10,7 +10,7 @@ export async function mayCommand(
   repo: Repo,
   login: string,
 ): Promise<{ allowed: boolean; requiredRole: string }> {
-  const client = await bot.app.client(repo.installation);
+  const client = bot.app.client(repo.installation);
   const [role, { settings }] = await Promise.all([
     roleOf(client, repo, login),
     configurationOf(bot.engine, bot.app, repo),

@@ -23,7 +23,7 @@ export async function onMessage(bot: Bot, signal: SignalOf<'message'>, attempt: 
   const { thread, sender, message } = signal;
   if (!COULD_BE_A_COMMAND.test(signal.body.replaceAll('_', ' '))) return answerByReply(bot, signal);
 
-  const client = await bot.app.client(thread.repo.installation);
+  const client = bot.app.client(thread.repo.installation);
   const keyOf = (what: string): string => `${threadKey(thread)}/${message.place}/${message.id}/${what}`;
   const checkedRole = roleOf(client, thread.repo, sender);
   const [role, people, configuration] = await Promise.all([

@@ -29,7 +29,7 @@ export async function pollReactions(bot: Bot, { key: installation }: JobAttempt)
   const watches = await watched.list(`${installation}/`);
   if (watches.length === 0) return;
 
-  const client = await bot.app.client(Number(installation));
+  const client = bot.app.client(Number(installation));
   for (let from = 0; from < watches.length; from += CARDS_A_QUERY) {
     const batch = watches.slice(from, from + CARDS_A_QUERY);
     const reactions = await readReactions(

@@ -26,7 +26,7 @@ export async function applyToPullRequest(
 ): Promise<{ commit: string; proof?: Proof }> {
   const { state, origin } = application;
   const { repo, number } = origin.thread;
-  const client = await bot.app.client(repo.installation);
+  const client = bot.app.client(repo.installation);
   const { data: pull } = await client.rest.pulls.get({ ...address(repo), pull_number: number });
   if (pull.state !== 'open')
     throw new MusterError('This pull request is closed. Reopen it, then apply again.');
@@ -72,7 +72,7 @@ export async function openPullRequest(
 ): Promise<{ pullRequest: number }> {
   const { repo } = origin.thread;
   const { branch } = state.spec;
-  const client = await bot.app.client(repo.installation);
+  const client = bot.app.client(repo.installation);
   const { data: existing } = await client.rest.pulls.list({
     ...address(repo),
     head: `${repo.owner}:${branch}`,

@@ -94,7 +94,7 @@ async function findByMarker(
   { repo, number, inlineRoot }: Thread,
   marker: string,
 ): Promise<number | undefined> {
-  const client = await bot.app.client(repo.installation);
+  const client = bot.app.client(repo.installation);
   const page = { ...address(repo), per_page: 100 };
   const comments = [
     ...(inlineRoot

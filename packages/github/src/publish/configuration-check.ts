@@ -25,7 +25,7 @@ export async function checkConfiguration(
   ]);
   if (isDeepStrictEqual(old, files)) return;
 
-  const client = await app.client(repo.installation);
+  const client = app.client(repo.installation);
   const existing = await client.rest.checks.listForRef({
     ...address(repo),
     ref: head,

@@ -27,7 +27,7 @@ export async function publishInlineReview(
   if (wanted.length === 0) return 0;
 
   // Neither a second run nor a retry says the same thing twice.
-  const client = await bot.app.client(repo.installation);
+  const client = bot.app.client(repo.installation);
   const pull = { ...address(repo), pull_number: number };
   const said = await client.paginate(client.rest.pulls.listReviewComments, { ...pull, per_page: 100 });
   const isSaid = (path: string, body: string): boolean =>

@@ -34,7 +34,7 @@ export async function write<Result>(
   if (waitMs > 0) throw new Later(waitMs);
 
   try {
-    return await send(await bot.app.client(installation));
+    return await send(bot.app.client(installation));
   } catch (error) {
     const pauseMs = rateLimitWaitMs(error);
     if (pauseMs === undefined) throw error;

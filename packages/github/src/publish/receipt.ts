@@ -50,7 +50,7 @@ async function findReceipt(
   name: string,
   runId: string,
 ): Promise<number | undefined> {
-  const client = await bot.app.client(repo.installation);
+  const client = bot.app.client(repo.installation);
   const request = { ...address(repo), ref, check_name: name, filter: 'all', per_page: 100 } as const;
   const checks = await unlessRefused(client.paginate(client.rest.checks.listForRef, request));
   return checks?.find((check) => check.external_id === runId && check.app?.slug === bot.app.slug)?.id;

@@ -62,7 +62,7 @@ export async function deleteRunBranch(bot: Bot, repo: Repo, branch: string): Pro
 }
 
 async function inspect(bot: Bot, repo: Repo, branch: string): Promise<{ tip?: string; isOurs: boolean }> {
-  const tip = await findTip(await bot.app.client(repo.installation), repo, branch);
+  const tip = await findTip(bot.app.client(repo.installation), repo, branch);
   const ours = (await bot.books.branches.get(keyOf(repo, branch))) ?? [];
   return { tip, isOurs: tip !== undefined && ours.includes(tip) };
 }
