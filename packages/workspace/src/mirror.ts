@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Sandbox } from '@muster/sandbox';
+import type { Enclosure, Sandbox } from '@muster/sandbox';
 import { type Env, Git } from './git/git.ts';
 import { type History, layOut } from './git/layout.ts';
 import type { Dependencies } from './local/dependencies.ts';
@@ -15,14 +15,14 @@ export interface Host {
   installer: Installer;
 }
 
-export interface Origin {
+interface Origin {
   key: string;
   name?: string;
   /** Where commands see a checkout. */
   root: string;
   history: History;
-  /** Object folders with the repository's own history, which commands may read. */
-  sources: string[];
+  /** Object folders with the repository's own history, and where commands see them. */
+  borrowed: Enclosure['readOnly'];
   /** Ignore rules from outside the repository's files. */
   excludes: string[];
   /** What a user has installed already. */
@@ -46,12 +46,20 @@ type Places = Record<
 export function openMirror(host: Host, origin: Origin): Mirror {
   mkdirSync(host.mirrors, { recursive: true, mode: 0o700 });
   const places = placesIn(join(realpathSync(host.mirrors), folderName(origin.key)));
-  const sources = [join(places.fetched, 'objects'), ...origin.sources];
-  layOut(places.fetched, { objectFormat: origin.history.objectFormat, alternates: [] });
-  layOut(places.made, { ...origin.history, alternates: sources });
-  markUsed(places);
+  const borrowed = [
+    { source: join(places.fetched, 'objects'), path: '/sandbox/git/fetched' },
+    ...origin.borrowed,
+  ];
   const [git, fetched] = [Git.at(places.made, host.env), Git.at(places.fetched, host.env)];
-  return { ...origin, sources, host, git, fetched, places };
+  const mirror = { ...origin, borrowed, host, git, fetched, places };
+  layOutMirror(mirror);
+  return mirror;
+}
+
+export function layOutMirror({ places, history, borrowed }: Mirror): void {
+  layOut(places.fetched, { objectFormat: history.objectFormat, alternates: [] });
+  layOut(places.made, { ...history, alternates: borrowed.map(({ source }) => source) });
+  markUsed(places);
 }
 
 export function placesIn(directory: string): Places {

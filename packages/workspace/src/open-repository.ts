@@ -6,19 +6,17 @@ import type { Git } from './git/git.ts';
 import { installerTree } from './git/installer-tree.ts';
 import { commitTree, mergeCommits, mergeTrees } from './git/merge.ts';
 import * as trees from './git/trees.ts';
-import type { Mirror } from './mirror.ts';
+import { layOutMirror, type Mirror } from './mirror.ts';
 import { fromRaw } from './raw-path.ts';
 import type { Merged, Repository, TreeEdit, TreeFile } from './repository.ts';
 
 export function openRepository(mirror: Mirror): Repository {
   const { git, host } = mirror;
-  let fetching: Promise<unknown> = Promise.resolve();
   return {
     fetch(remote, wanted) {
-      // One at a time, so that runs on one commit download it once.
-      const commits = fetching.then(() => fetchCommits(mirror.fetched, host.env, remote, wanted));
-      fetching = commits.catch(() => {});
-      return commits;
+      // A sweep may have removed the mirror since it was opened.
+      layOutMirror(mirror);
+      return fetchCommits(mirror.fetched, host.env, remote, wanted);
     },
     readFiles: (commit, paths, maxBytes) => readFiles(git, commit, paths, maxBytes),
     async listFiles(commit) {

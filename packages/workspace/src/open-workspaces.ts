@@ -14,7 +14,7 @@ export function openWorkspaces(options: InstallerOptions): Workspaces {
     async mirror(key, name) {
       const history = { objectFormat: 'sha1' };
       return openRepository(
-        openMirror(host, { key, name, root: '/workspace', history, sources: [], excludes: [] }),
+        openMirror(host, { key, name, root: '/workspace', history, borrowed: [], excludes: [] }),
       );
     },
     local: (directory) => openLocal(host, directory),

@@ -3,7 +3,7 @@ import { Git } from '../git/git.ts';
 import { copyIndex, layOut } from '../git/layout.ts';
 import { muster } from '../git/merge.ts';
 import type { Mirror } from '../mirror.ts';
-import { caches, type WorkTree } from './work-tree.ts';
+import type { WorkTree } from './work-tree.ts';
 
 const config = {
   'user.name': muster.name,
@@ -20,13 +20,8 @@ const config = {
  */
 export async function giveAgentGit(mirror: Mirror, workTree: WorkTree, commit: string): Promise<void> {
   const directory = join(workTree.folder.path, '.git');
-  layOut(directory, {
-    ...mirror.history,
-    alternates: mirror.sources,
-    head: commit,
-    config,
-    excludes: [...caches, ...mirror.excludes],
-  });
+  const alternates = mirror.borrowed.map(({ source }) => source);
+  layOut(directory, { ...mirror.history, alternates, head: commit, config });
   copyIndex(workTree.indexFile, join(directory, 'index'));
 
   const agent = Git.at(directory, mirror.host.env);

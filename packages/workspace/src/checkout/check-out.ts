@@ -27,18 +27,11 @@ export async function checkOut(mirror: Mirror, options: CheckoutOptions): Promis
     if (options.runsCommands) await giveAgentGit(mirror, workTree, commit);
     if (start !== commit) await workTree.git.run(['read-tree', '--reset', '-u', start], { signal });
 
-    const borrowed = mirror.sources.map((source, index) => ({ source, path: `/sandbox/objects/${index}` }));
+    const { host, root, borrowed } = mirror;
     return openWorkspace({
       options,
       start,
-      site: {
-        sandbox: mirror.host.sandbox,
-        workTree,
-        directory: slot.directory,
-        root: mirror.root,
-        borrowed,
-        readOnly: [],
-      },
+      site: { sandbox: host.sandbox, workTree, directory: slot.directory, root, borrowed, readOnly: [] },
       supply: supplyFor(mirror, options, start),
       async release() {
         // A checkout that cannot be cleaned is simply not used again.

@@ -1,10 +1,9 @@
-import { linkSync, mkdirSync, statSync } from 'node:fs';
+import { linkSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MusterError, type Project } from '@muster/events';
 import type { Command, Enclosure, Sandbox, Session } from '@muster/sandbox';
 import type { View } from '../files/locate.ts';
 import { Folder } from '../folder/folder.ts';
-import { toRaw } from '../raw-path.ts';
 import type { Installation } from '../setup/installer.ts';
 import type { Output } from '../workspace.ts';
 import type { WorkTree } from './work-tree.ts';
@@ -51,7 +50,7 @@ export class Runtime {
   async open({ layers, home, env }: Installation, project: Project): Promise<Session> {
     await this.close();
     this.show(layers);
-    const { sandbox, directory, root, borrowed, readOnly } = this.#site;
+    const { sandbox, workTree, directory, root, borrowed, readOnly } = this.#site;
     const { tree, outputs } = this.view;
     const session = await sandbox.open({
       directory: tree.path,
@@ -66,24 +65,23 @@ export class Runtime {
 
     // Without mounts, as on macOS, commands see everything at its host path.
     const mounted = session.root !== tree.path;
-    if (!mounted)
+    if (!mounted) {
       this.view = {
         ...this.view,
         roots: [tree.path, root],
         outputs: { ...outputs, path: outputs.folder.path },
       };
+    }
     if (borrowed.length > 0) {
-      const content = Buffer.from(
-        borrowed.map(({ source, path }) => `${mounted ? path : source}\n`).join(''),
-      );
-      tree.put(toRaw('.git/objects/info/alternates'), { content, executable: false });
+      const objects = borrowed.map(({ source, path }) => `${mounted ? path : source}\n`).join('');
+      tree.put('.git/objects/info/alternates', { content: Buffer.from(objects), executable: false });
+      tree.put('.git/info/exclude', { content: readFileSync(workTree.excludeFile), executable: false });
     }
     return session;
   }
 
   async run(command: Command): Promise<Output> {
-    if (!this.#session)
-      throw new MusterError('This workspace runs no commands: it is closed, or was opened without a shell.');
+    if (!this.#session) throw new MusterError('This workspace has no shell, so it cannot run a command.');
     const result = await this.#session.run(command);
     const name = `${++this.#outputCount}.log`;
     linkSync(result.outputFile, join(this.view.outputs.folder.path, name));

@@ -30,6 +30,17 @@ describe('snapshot', () => {
     expect(await changed(workspace)).toEqual([]);
   });
 
+  it('follows a series of edits, to ignored files and to the rules too', async () => {
+    const { workspace } = await createWorkspace({ '.gitignore': '*.log\n', a: '1', b: '1' });
+    const after = async (path: string, content: string) => {
+      await workspace.files.write(path, Buffer.from(content));
+      return (await workspace.snapshot()).files.map((file) => file.path).join(' ');
+    };
+    expect([await after('a', '2'), await after('b', '2'), await after('a', '1')]).toEqual(['a', 'a b', 'b']);
+    expect([await after('c.log', '1'), await after('c.log', '2')]).toEqual(['b', 'b']);
+    expect(await after('.gitignore', '')).toBe('.gitignore b c.log');
+  });
+
   it('rebuilds every byte, mode and link in another checkout', async () => {
     const { workspace, repository, commit } = await createWorkspace({
       '.gitattributes': '* text=auto eol=crlf ident\n*.txt -diff\nlatin working-tree-encoding=UTF-16\n',

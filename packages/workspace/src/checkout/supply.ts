@@ -44,10 +44,8 @@ export function supplyFor(mirror: Mirror, options: CheckoutOptions, start: strin
       return withDependencies(await host.installer.install({ ...wanted, baseline }), own);
     },
     async reinstall(change, signal) {
-      const [wanted, baseline] = await Promise.all([
-        request(await treeOf(git, change), signal),
-        installerTree(git, commit),
-      ]);
+      const changed = await treeOf(git, change);
+      const [wanted, baseline] = await Promise.all([request(changed, signal), installerTree(git, commit)]);
       return withDependencies(await host.installer.reinstall({ ...wanted, baseline }), own);
     },
   };

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
 import type { Change } from '@muster/events';
 import { changeBetween, sizeTree } from '../git/trees.ts';
 import { ancestorsOf, bytesOf, isWithin, type RawPath } from '../raw-path.ts';
@@ -17,25 +18,40 @@ export class Tracker {
   readonly #altered = new Map<RawPath, string>();
   readonly #written = new Set<RawPath>();
   #writers = 0;
-  #scan?: Promise<Scan>;
+  /** Absent when anything may have changed. */
+  #scan?: Scan | Promise<Scan> = { changed: [], untracked: [], ignored: [] };
   #last?: { scan: Scan; digest: string; change: Change };
 
   constructor(workTree: WorkTree, commit: string, start: string) {
     this.#workTree = workTree;
     this.#commit = commit;
     this.#start = start;
-    this.#scan = Promise.resolve({ changed: [], untracked: [], ignored: [] });
+  }
+
+  invalidate(): void {
+    this.#scan = undefined;
   }
 
   wrote(path: RawPath): void {
     this.#written.add(path);
-    this.#scan = undefined;
+    this.invalidate();
+  }
+
+  /** The usual edit, of a file that was there already, needs no new look at the rest. */
+  rewrote(path: RawPath): void {
+    const known = this.#scan instanceof Promise ? undefined : this.#scan;
+    this.wrote(path);
+    if (!known || posix.basename(path) === '.gitignore') return;
+    const { changed, untracked, ignored } = known;
+    const isListed =
+      [...changed, ...untracked].includes(path) || ignored.some((other) => isWithin(path, other));
+    this.#scan = { ...known, changed: isListed ? changed : [...changed, path] };
   }
 
   /** Nothing is remembered until the returned function is called, since any file may change at any moment. */
   expectWrites(): () => void {
     this.#writers++;
-    this.#scan = undefined;
+    this.invalidate();
     return () => this.#writers--;
   }
 
@@ -48,13 +64,16 @@ export class Tracker {
     }
   }
 
-  scan(): Promise<Scan> {
+  async scan(): Promise<Scan> {
     if (this.#writers > 0) return this.#workTree.scan();
-    this.#scan ??= this.#workTree.scan().catch((error: unknown) => {
-      this.#scan = undefined;
-      throw error;
-    });
-    return this.#scan;
+    const wanted = (this.#scan ??= this.#workTree.scan());
+    let scan: Scan | undefined;
+    try {
+      scan = await wanted;
+      return scan;
+    } finally {
+      if (this.#scan === wanted) this.#scan = scan;
+    }
   }
 
   /** Whatever has come to differ since that scan is not the agent's work. */

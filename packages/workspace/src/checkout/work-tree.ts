@@ -66,11 +66,12 @@ export class WorkTree {
     return join(this.git.directory, 'index');
   }
 
+  get excludeFile(): string {
+    return join(this.git.directory, 'info', 'exclude');
+  }
+
   exclude(paths: string[]): void {
-    appendFileSync(
-      join(this.git.directory, 'info', 'exclude'),
-      paths.map((path) => `${ignoreRule(path)}\n`).join(''),
-    );
+    appendFileSync(this.excludeFile, paths.map((path) => `${ignoreRule(path)}\n`).join(''));
   }
 
   async scan(): Promise<Scan> {

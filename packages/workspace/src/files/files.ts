@@ -13,7 +13,7 @@ export interface FileAccess {
   /** What a search of the tree leaves out. */
   ignored(): Promise<RawPath[]>;
   submodules(): Promise<RawPath[]>;
-  wrote(path: RawPath): void;
+  wrote(path: RawPath, existed: boolean): void;
   /** A private folder for a search's own files. */
   scratch: string;
 }
@@ -69,9 +69,9 @@ function read({ path, folder, inner }: Location, maxBytes: number): Buffer {
 }
 
 async function write(access: FileAccess, given: string, content: Buffer): Promise<void> {
+  const submodules = await access.submodules();
   // What a build leaves can be told from the agent's work only if the two never overlap.
   await access.settled();
-  const submodules = await access.submodules();
   const view = access.view();
   const { path, folder, inner } = locate(view, given);
   if (path.toLowerCase().split('/').includes('.git')) {
@@ -83,9 +83,10 @@ async function write(access: FileAccess, given: string, content: Buffer): Promis
   if (submodules.some((submodule) => inner.startsWith(`${submodule}/`))) {
     throw new MusterError(`${path} is in a submodule, so it has to be changed in that repository.`);
   }
+  const existed = folder.stat(inner) !== undefined;
   folder.withFile(inner, constants.O_WRONLY | constants.O_CREAT, (file, stats) => {
     requireFile(path, stats);
-    access.wrote(inner);
+    access.wrote(inner, existed);
     ftruncateSync(file);
     writeFileSync(file, content);
   });

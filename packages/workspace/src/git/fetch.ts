@@ -19,8 +19,18 @@ const fetchConfig: Config = {
   'core.packedRefsTimeout': '10000',
 };
 
-/** Each call fetches into refs of its own, so calls from any number of processes cannot disturb each other. */
+const latestFetches = new Map<string, Promise<unknown>>();
+
+/** A process fetches into a repository one call at a time, so that runs on one commit download it once. */
 export async function fetchCommits(git: Git, host: Env, remote: Remote, wanted: string[]): Promise<string[]> {
+  const turn = Promise.allSettled([latestFetches.get(git.directory)]);
+  const commits = turn.then(() => fetchMissing(git, host, remote, wanted));
+  latestFetches.set(git.directory, commits);
+  return commits;
+}
+
+/** Each call fetches into refs of its own, so calls from any number of processes cannot disturb each other. */
+async function fetchMissing(git: Git, host: Env, remote: Remote, wanted: string[]): Promise<string[]> {
   const known = await Promise.all(wanted.map(async (name) => isCommitId(name) && (await git.has(name))));
   const namespace = `refs/incoming/${randomUUID()}`;
   const requests = wanted.map((name, index) => ({

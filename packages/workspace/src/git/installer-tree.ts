@@ -3,8 +3,17 @@ import type { Tree } from '../setup/installer.ts';
 import type { Git } from './git.ts';
 import { listTree, readBlobs, submoduleMode } from './trees.ts';
 
-/** A commit or a tree, as set-up reads it. */
+/** A run and its proof check one commit out several times, and listing a large one is the slowest part. */
+let latest: { key: string; tree: Tree } | undefined;
+
+/** A commit or a tree, given by its id, as set-up reads it. */
 export async function installerTree(git: Git, revision: string): Promise<Tree> {
+  const key = `${git.directory} ${revision}`;
+  if (latest?.key !== key) latest = { key, tree: await describe(git, revision) };
+  return latest.tree;
+}
+
+async function describe(git: Git, revision: string): Promise<Tree> {
   const [id, entries] = await Promise.all([
     git.text(['rev-parse', `${revision}^{tree}`]),
     listTree(git, revision),

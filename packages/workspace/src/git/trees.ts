@@ -27,6 +27,11 @@ export async function listTree(git: Git, tree: string): Promise<Entry[]> {
   return parseEntries(await git.run(['ls-tree', '-r', '-z', '--end-of-options', tree]));
 }
 
+export async function submodulesIn(git: Git, tree: string): Promise<RawPath[]> {
+  const entries = await listTree(git, tree);
+  return entries.filter(({ mode }) => mode === submoduleMode).map(({ path }) => path);
+}
+
 /** Slower than `listTree`, because git opens each object. No paths means all. */
 export async function sizeTree(git: Git, tree: string, paths: string[] = []): Promise<SizedEntry[]> {
   return parseEntries(await git.run(['ls-tree', '-r', '-z', '--long', '--end-of-options', tree, ...paths]));

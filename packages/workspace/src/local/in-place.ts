@@ -7,7 +7,7 @@ import { mergeInto } from '../checkout/merge-into.ts';
 import { openWorkspace } from '../checkout/open-workspace.ts';
 import { takeSlot } from '../checkout/slot.ts';
 import { nothingInstalled, supplyFor } from '../checkout/supply.ts';
-import { listTree, submoduleMode } from '../git/trees.ts';
+import { submodulesIn } from '../git/trees.ts';
 import { tryLock } from '../lock.ts';
 import type { Mirror } from '../mirror.ts';
 import { fromRaw, isWithin } from '../raw-path.ts';
@@ -76,13 +76,13 @@ async function checkOutInPlace(mirror: Mirror, clone: Clone, options: CheckoutOp
 
 /** The user's own git runs what these name, and also looks into each submodule. */
 async function gitFolders(mirror: Mirror, clone: Clone, tree: string): Promise<Enclosure['readOnly']> {
-  const submodules = (await listTree(mirror.git, tree)).filter(({ mode }) => mode === submoduleMode);
+  const submodules = await submodulesIn(mirror.git, tree);
   const paths = [
     join(clone.root, '.git'),
     clone.git.directory,
     ...clone.objectFolders.filter((path) => !isWithin(path, clone.git.directory)),
     // Nothing in a submodule can be part of a change, so each is closed as a whole.
-    ...submodules.map(({ path }) => join(clone.root, fromRaw(path))),
+    ...submodules.map((path) => join(clone.root, fromRaw(path))),
   ];
   return [...new Set(paths)].filter((path) => existsSync(path)).map((path) => ({ source: path, path }));
 }

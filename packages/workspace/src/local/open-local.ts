@@ -16,7 +16,12 @@ export async function openLocal(host: Host, directory: string): Promise<LocalChe
   const clone = await discover(directory, host.env);
   const { root, history, excludes } = clone;
   const key = `local:${root}`;
-  const bare = openMirror(host, { key, root, history, excludes, sources: clone.objectFolders });
+  // The clone's own objects have to move, since a checkout takes its path. It names the others by theirs.
+  const borrowed = clone.objectFolders.map((source, index) => ({
+    source,
+    path: index === 0 ? '/sandbox/git/clone' : source,
+  }));
+  const bare = openMirror(host, { key, root, history, excludes, borrowed });
   await writeFile(bare.places.owner, root);
   const { commit, ignored } = await capture(bare, clone);
   const mirror = { ...bare, dependencies: findDependencies(new Folder(root), ignored) };
