@@ -4,7 +4,7 @@ import type { Folder } from '../folder/folder.ts';
 import { isWithin, type RawPath, toRaw } from '../raw-path.ts';
 
 /** A host folder, and where commands see it. */
-export interface Mount {
+interface Mount {
   path: string;
   folder: Folder;
 }

@@ -95,7 +95,7 @@ describe('a local checkout', () => {
     const marker = join(temporaryFolder(), 'ran');
     const hook = { executable: `#!/bin/sh\ntouch ${marker}\n` };
     clone.write({ a: '2\n', 'hooks/reference-transaction': hook, 'hooks/post-index-change': hook });
-    clone.git('config', 'core.hooksPath', 'hooks');
+    clone.git('config', 'core.hooksPath', join(clone.directory, 'hooks'));
     for (const key of ['filter.planted.clean', 'filter.planted.smudge', 'core.fsmonitor'])
       clone.git('config', key, `touch ${marker}`);
     const local = await open(clone);
