@@ -4,6 +4,8 @@ import { z } from 'zod';
 export const projectSchema = z.object({
   /** Installs dependencies. Absent means chosen from the lockfile; empty means none. */
   setup: z.array(z.string()).optional(),
+  /** Where CI worked. Without `setup`, a project in one of these is installed too. */
+  folders: z.array(z.string()).optional(),
   /** Runs on every checkout, after set-up, and is never cached. */
   build: z.array(z.string()),
   verify: z.array(z.string()),

@@ -28,6 +28,7 @@ export async function runAgentToEnd(run: Run): Promise<void> {
     const runtime = runtimeOf(run, { earlier, workspace, snapshot });
     for (;;) {
       const report = (await runLoop(runtime)) || reportSoFar(state);
+      await updateLockfiles(run, workspace);
       const findings = await assess(run, report);
       const objections = objectionsToSend(state, findings.review);
       if (objections) {
@@ -55,6 +56,18 @@ export async function runAgentToEnd(run: Run): Promise<void> {
 async function snapshotOf(state: RunState, workspace: Workspace | undefined): Promise<Change | undefined> {
   const keepsChanges = changesFiles(state.spec.agent) || state.children.length > 0;
   return keepsChanges ? workspace?.snapshot() : undefined;
+}
+
+/** An agent may edit a manifest and run nothing after it. The change that is proved needs its lockfile all the same. */
+async function updateLockfiles(
+  { state, journal, signal }: Run,
+  workspace: Workspace | undefined,
+): Promise<void> {
+  if (!state.change || state.proof || !(await workspace?.isStale())) return;
+  await workspace?.reinstall(signal);
+  const change = await snapshotOf(state, workspace);
+  if (change && change.patch !== state.change.patch)
+    await journal.append({ type: 'workspace_saved', change });
 }
 
 function objectionsToSend(state: RunState, review: Review | undefined): string | undefined {

@@ -10,7 +10,6 @@ const POWERS = new Map([
   ['write', 'create and overwrite files'],
   ['question', 'ask people questions'],
   ['todo', 'keep a to-do list'],
-  ['setup', 'install dependencies'],
   ['task', 'delegate to other agents'],
   ['specialist_team', 'propose a team of agents'],
   ['web_search', 'search the web'],

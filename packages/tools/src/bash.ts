@@ -1,10 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { digestStream } from '@muster/digest';
 import type { Tool } from '@muster/runner';
+import { hasInstall, updatesLockfile, withoutInstalls } from '@muster/workspace';
 import { z } from 'zod';
-import { describeSetupFailure } from './setup-failure.ts';
+import { describeRerun, describeSetupFailure, HOW_TO_INSTALL } from './setup-notes.ts';
 import { count, joinLines } from './wording.ts';
 import type { Workbench } from './workbench.ts';
+
+const ADDS_PACKAGE = /\b(?:npm|pnpm|yarn|uv|poetry|pip3?|cargo|go) (?:install|i|add|get|update|upgrade)\b/;
 
 const input = z.object({ command: z.string(), timeout: z.number().optional() });
 
@@ -16,7 +19,15 @@ export function bashTool({ workspace, commandTimeMs }: Workbench): Tool<z.infer<
     const { failure } = await workspace.ready();
     if (!failure || explainedSetup) return undefined;
     explainedSetup = true;
-    return describeSetupFailure(failure);
+    return joinLines(describeSetupFailure(failure), HOW_TO_INSTALL);
+  }
+
+  /** Only set-up has a network, so it makes the installs that the agent's edits or its command call for. */
+  async function catchUp(command: string, signal: AbortSignal): Promise<string | undefined> {
+    const mends = updatesLockfile(command) && (await workspace.ready()).failure;
+    if (!mends && !(await workspace.isStale())) return undefined;
+    explainedSetup = false;
+    return describeRerun(await workspace.reinstall(signal)) ?? setupNote();
   }
 
   function timeoutNote(timeoutMs: number): string {
@@ -34,18 +45,27 @@ export function bashTool({ workspace, commandTimeMs }: Workbench): Tool<z.infer<
     target: ({ command }) => command,
     async execute({ command, timeout = 0 }, { signal }) {
       const timeoutMs = timeout > 0 ? Math.min(Math.ceil(timeout * 1000), commandTimeMs) : commandTimeMs;
+      const rerun = await catchUp(command, signal);
+      const setup = hasInstall(command) ? await workspace.ready() : undefined;
+      if (setup?.failure && setup.commands.includes(setup.failure.command)) {
+        const { exitCode } = setup.failure;
+        const output = joinLines(describeSetupFailure(setup.failure), HOW_TO_INSTALL);
+        return { status: 'failed', output, outcome: `exit ${exitCode}`, exitCode };
+      }
+
       const { exitCode, timedOut, outputFile, outputPath } = await workspace.run({
-        script: command,
+        script: setup?.commands.length ? withoutInstalls(command) : command,
         timeoutMs,
         signal,
       });
       const { text, lines, complete } = await digestStream(createReadStream(outputFile, { signal }));
       const failed = timedOut || exitCode !== 0;
       const output = joinLines(
+        rerun,
         text,
         !complete && `[Cut from ${count(lines, 'line')}. Read or grep the whole output at ${outputPath}]`,
         timedOut ? timeoutNote(timeoutMs) : `[exit ${exitCode}]`,
-        failed && (await setupNote()),
+        failed && ((await setupNote()) ?? (ADDS_PACKAGE.test(command) && HOW_TO_INSTALL)),
       );
       return {
         status: failed ? 'failed' : 'done',

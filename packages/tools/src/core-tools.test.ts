@@ -291,22 +291,22 @@ test('todo echoes the checklist', async () => {
   });
 });
 
-describe('setup', () => {
-  test('says when there is nothing to install', async () => {
-    expect(await call('setup', {})).toMatchObject({ status: 'done', outcome: 'nothing to install' });
-  });
-
-  test('reports a failed install, as the first command that fails does', async () => {
+describe('set-up', () => {
+  test('that failed is explained once, by the first command that fails', async () => {
     const tools = toolsOf(await open(['echo "no such package"; exit 4']));
     expect(await outputOf('bash', { command: 'false' }, {}, tools)).toMatch(
       /Set-up failed.*exited with 4:\nno such package/s,
     );
     expect(await outputOf('bash', { command: 'false' }, {}, tools)).toBe('[exit 1]');
-    expect(await call('setup', {}, {}, tools)).toMatchObject({ status: 'failed', exitCode: 4 });
+    expect(await call('bash', { command: 'npm ci' }, {}, tools)).toMatchObject({ exitCode: 4 });
   });
 
-  test('names the commands that it ran', async () => {
+  test('runs again once for a changed manifest, and stands in for a plain install', async () => {
     const tools = toolsOf(await open(['echo installing']));
-    expect(await outputOf('setup', {}, {}, tools)).toBe('Installed with: echo installing');
+    await call('write', { path: 'package.json', content: '{}' }, {}, tools);
+    expect(await outputOf('bash', { command: 'true' }, {}, tools)).toMatch(
+      /^\[Set-up ran again.*echo installing/,
+    );
+    expect(await outputOf('bash', { command: 'npm ci && echo next' }, {}, tools)).toBe('next\n[exit 0]');
   });
 });

@@ -5,7 +5,6 @@ import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
 import { questionTool } from './question.ts';
 import { readTool } from './read.ts';
-import { setupTool } from './setup.ts';
 import { todoTool } from './todo.ts';
 import type { Workbench } from './workbench.ts';
 import { writeTool } from './write.ts';
@@ -19,7 +18,6 @@ export function coreTools(workbench: Workbench): Tool[] {
     bashTool(workbench),
     editTool(workbench),
     writeTool(workbench),
-    setupTool(workbench),
     questionTool,
     todoTool,
   ];

@@ -52,6 +52,8 @@ export interface Workspace {
   ready(): Promise<SetupReport>;
   /** Waits for `ready`, then runs in the sandbox. */
   run(command: Command): Promise<Output>;
+  /** Whether a manifest has changed since set-up last ran. */
+  isStale(): Promise<boolean>;
   /** Installs again for manifests that the agent changed, which may update the lockfile in the workspace. */
   reinstall(signal: AbortSignal): Promise<SetupReport>;
   /** All that differs from the commit, but for ignored files and what set-up, the build or caches left. */

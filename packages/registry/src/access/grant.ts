@@ -10,14 +10,13 @@ export interface ToolOptions {
   tools: string[];
 }
 
-const CHANGING_TOOLS = ['bash', 'edit', 'write', 'setup'];
+const CHANGING_TOOLS = ['bash', 'edit', 'write'];
 const READ_ONLY_MODES = ['plan', 'ask', 'readonly'];
 const COPILOT_ONLY_NAME = /^(search|execute|codebase|web|(read|search|execute|edit|web)\/.*)$/;
 
 /** Taking away the first also takes away the others, which could do the same job. */
 const GOES_WITH = new Map([
   ['edit', ['write']],
-  ['bash', ['setup']],
   ['task', ['specialist_team', 'pair']],
 ]);
 

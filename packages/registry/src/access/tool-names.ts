@@ -29,7 +29,6 @@ const MEANINGS: [tools: string[], spellings: string][] = [
   ],
   [['todo'], 'todo todos TodoWrite write_todos TaskCreate TaskList TaskUpdate TaskGet'],
   [['question'], 'question ask_user AskUserQuestion askQuestions vscode/askQuestions'],
-  [['setup'], 'setup'],
   [['specialist_team'], 'specialist_team'],
   [['pair'], 'pair'],
   [[], 'none BashOutput KillShell KillBash TodoRead TaskOutput TaskStop SlashCommand'],

@@ -1,8 +1,9 @@
-import type { Change } from '@muster/events';
+import { type Change, MusterError } from '@muster/events';
 import { openFiles } from '../files/files.ts';
 import { submodulesIn, treeOf } from '../git/trees.ts';
 import { type RawPath, toRaw } from '../raw-path.ts';
 import type { CheckoutOptions } from '../repository.ts';
+import { isManifest } from '../setup/index.ts';
 import type { Workspace } from '../workspace.ts';
 import { Lifetime, unlessAborted } from './lifetime.ts';
 import { mergeInto } from './merge-into.ts';
@@ -33,6 +34,7 @@ export function openWorkspace({ options, start, site, supply, shared, release }:
   let submodules: Promise<RawPath[]> | undefined;
   let closed: Promise<void> | undefined;
   let hasBegun = false;
+  let installedFor = '';
 
   let ready = lifetime.hold(async () => {
     if (shared) {
@@ -46,6 +48,18 @@ export function openWorkspace({ options, start, site, supply, shared, release }:
   async function settled(): Promise<void> {
     await Promise.allSettled([ready]);
     lifetime.signal.throwIfAborted();
+  }
+
+  /** Empty while the change holds no manifest. A change that is too large to save is left for the agent to mend. */
+  async function changedManifests(): Promise<string> {
+    try {
+      const { files } = await lifetime.hold(() => tracker.snapshot());
+      const paths = files.map(({ path }) => path).filter(isManifest);
+      return paths.map((path) => `${path} ${tracker.digestOf(toRaw(path))}`).join('\n');
+    } catch (error) {
+      if (error instanceof MusterError) return installedFor;
+      throw error;
+    }
   }
 
   async function absorb(change: Change, since?: Change): Promise<{ conflicts: string[] }> {
@@ -73,12 +87,19 @@ export function openWorkspace({ options, start, site, supply, shared, release }:
       const signal = orClosing(command.signal);
       return lifetime.hold(() => tracker.whileWriting(() => runtime.run({ ...command, signal })));
     },
+    async isStale() {
+      if (!options.runsCommands || (!hasBegun && !options.change)) return false;
+      await settled();
+      return (await changedManifests()) !== installedFor;
+    },
     async reinstall(signal) {
       const previous = ready;
       await unlessAborted(previous, signal);
       const again = lifetime.hold(() => prepareAgain(preparation, orClosing(signal)));
       ready = again.catch(() => previous);
-      return again;
+      const report = await again;
+      installedFor = await changedManifests();
+      return report;
     },
     async snapshot() {
       // Every write waits for set-up, so until then there is only the change that the workspace began with.

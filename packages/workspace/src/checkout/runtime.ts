@@ -41,8 +41,10 @@ export class Runtime {
 
   show(layers: Enclosure['layers']): void {
     this.#site.workTree.exclude(layers.map(({ path }) => path));
-    // The sandbox copies a layer that is a single file into the tree.
-    const folders = layers.filter(({ source }) => statSync(source, { throwIfNoEntry: false })?.isDirectory());
+    // The sandbox copies the others into the tree, where a build may change them.
+    const folders = layers.filter(
+      ({ source, copied }) => !copied && statSync(source, { throwIfNoEntry: false })?.isDirectory(),
+    );
     this.view.layers = folders.map(({ source, path }) => ({ path, folder: new Folder(source) }));
   }
 

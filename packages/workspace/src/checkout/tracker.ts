@@ -82,7 +82,7 @@ export class Tracker {
     const own = new Set(this.#ownPaths(before));
     const made = folders.filter((folder) => !own.values().some((path) => isWithin(path, folder)));
     for (const path of [...made, ...after.untracked]) if (!own.has(path)) this.#made.add(path);
-    for (const path of after.changed) if (!own.has(path)) this.#altered.set(path, this.#digestOf(path));
+    for (const path of after.changed) if (!own.has(path)) this.#altered.set(path, this.digestOf(path));
   }
 
   initial(): Promise<Change> {
@@ -107,13 +107,13 @@ export class Tracker {
       [path, ...ancestorsOf(path)].some((part) => this.#made.has(part));
     return [
       ...changed.filter(
-        (path) => !this.#altered.has(path) || this.#altered.get(path) !== this.#digestOf(path),
+        (path) => !this.#altered.has(path) || this.#altered.get(path) !== this.digestOf(path),
       ),
       ...untracked.filter((path) => this.#written.has(path) || !wasMade(path)),
     ];
   }
 
-  #digestOf(path: RawPath): string {
+  digestOf(path: RawPath): string {
     const bytes = this.#workTree.folder.stat(path)?.size ?? 0;
     return bytes > changeLimit.megabytes * 1e6 ? `${bytes} bytes` : digestOf(this.#workTree.read([path]));
   }

@@ -69,7 +69,12 @@ export function createInstaller(options: InstallerOptions): Installer {
         baseline ? prepareAfter(request, baseline, 'restricted') : prepare(request, 'ordinary'),
       );
     },
-    reinstall: (request) => report(request, () => prepareAfter(request, request.baseline, 'update')),
+    reinstall: (request) =>
+      report(request, async () => {
+        // A lockfile that still fits is left alone, since another version of its manager would reword it.
+        const frozen = await prepareAfter(request, request.baseline, 'restricted');
+        return frozen.entry?.failure ? prepareAfter(request, request.baseline, 'update') : frozen;
+      }),
     async missingToolchain(tree, project) {
       for (const service of project.services.filter(({ command }) => command === undefined)) {
         const known = knownService(service);

@@ -38,11 +38,12 @@ export function offlineEnvironment(plan: Plan): Record<string, string> {
   return { ...sharedEnvironment(plan), ...Object.fromEntries(offline) };
 }
 
-function sharedEnvironment({ managers }: Plan): Record<string, string> & { PATH: string } {
+function sharedEnvironment({ managers, folders }: Plan): Record<string, string> & { PATH: string } {
+  const environments = [...folders, '.'].map((folder) => `${folder}/.venv/bin`).join(':');
   return {
     ...Object.fromEntries(managers.flatMap(({ env = {} }) => Object.entries(env))),
     npm_config_update_notifier: 'false',
     PIP_DISABLE_PIP_VERSION_CHECK: '1',
-    PATH: `./.venv/bin:~/.local/bin:~/${CHOSEN_PROGRAMS}:~/.cargo/bin:~/go/bin`,
+    PATH: `${environments}:~/.local/bin:~/${CHOSEN_PROGRAMS}:~/.cargo/bin:~/go/bin`,
   };
 }

@@ -1,12 +1,16 @@
 import type { Project } from '@muster/events';
 import type { Tree } from './installer.ts';
 import type { Manager, Mode } from './managers/manager.ts';
-import { MANAGERS, recognise } from './managers/table.ts';
-import { type Requirement, requirementOf, VERSION_FILES } from './tools.ts';
+import { MANAGERS } from './managers/table.ts';
+import { quote } from './manifests.ts';
+import { partsOf } from './parts.ts';
+import { type Requirement, requirementOf, type ToolName, VERSION_FILES } from './tools.ts';
 
 /** What set-up will do for one tree. */
 export interface Plan {
   managers: Manager[];
+  /** The folders besides the root that are installed. */
+  folders: string[];
   requirements: Requirement[];
   bootstrap: string[];
   commands: string[];
@@ -16,18 +20,29 @@ export interface Plan {
 
 export async function planSetup(tree: Tree, project: Project, mode: Mode): Promise<Plan> {
   const custom = project.setup;
-  const managers = custom?.length === 0 ? [] : await recognise(tree);
-  const recipes = await Promise.all(managers.map(async (manager) => manager.recipe(tree, mode)));
-  const recognised = recipes.flatMap((recipe) => recipe.commands);
+  const parts = custom?.length === 0 ? [] : await partsOf(tree, project.folders ?? []);
+  const managers = [...new Set(parts.map(({ manager }) => manager))];
+  const recipes = await Promise.all(
+    parts.map(async ({ manager, folder, tree }) => ({ folder, ...(await manager.recipe(tree, mode)) })),
+  );
+  const recognised = recipes.flatMap(({ folder, commands }) =>
+    commands.map((command) => (folder ? `cd ${quote(`./${folder}`)}; ${command}` : command)),
+  );
   // A project's own set-up may install in any folder, with any manager.
   const involved = custom?.length
     ? MANAGERS.filter(({ manifests }) => tree.files.some((path) => manifests.test(path)))
     : managers;
   const tools = new Set(involved.flatMap((manager) => manager.tools));
-  const requirements = await Promise.all([...tools].map((tool) => requirementOf(tree, tool)));
+  const requirementFor = async (tool: ToolName): Promise<Requirement> => {
+    const atRoot = await requirementOf(tree, tool);
+    const part = parts.find(({ manager, folder }) => folder && manager.tools.includes(tool));
+    return atRoot.version || !part ? atRoot : requirementOf(part.tree, tool);
+  };
+  const requirements = await Promise.all([...tools].map(requirementFor));
 
   return {
     managers,
+    folders: [...new Set(parts.flatMap(({ folder }) => folder || []))],
     requirements,
     bootstrap: recipes.flatMap((recipe) => recipe.bootstrap ?? []),
     // A project's own set-up is likely to insist on its lockfile, so that is brought up to date first.
@@ -38,9 +53,15 @@ export async function planSetup(tree: Tree, project: Project, mode: Mode): Promi
 }
 
 export function manifestsOf(tree: Tree, managers: Manager[]): string[] {
-  const isManifest = (path: string): boolean =>
-    VERSION_FILES.includes(path) || managers.some((manager) => manager.manifests.test(path));
-  return tree.files.filter(isManifest).toSorted();
+  return tree.files.filter((path) => decidesInstall(path, managers)).toSorted();
+}
+
+export function isManifest(path: string): boolean {
+  return decidesInstall(path, MANAGERS);
+}
+
+function decidesInstall(path: string, managers: Manager[]): boolean {
+  return VERSION_FILES.includes(path) || managers.some((manager) => manager.manifests.test(path));
 }
 
 export function fingerprint(tree: Tree, paths: string[]): string {

@@ -91,12 +91,9 @@ function openProxy(
   const named = [...host.urls, ...granted.map(({ url }) => url)].map((url) =>
     authorityOf(destinationOf(new URL(url))),
   );
-  const used = restriction?.first?.hosts ?? [];
-  // An install that failed or fetched nothing shows too little, and mending it needs the operator's registries.
-  const allowed = used.length === 0 || restriction?.first?.failure ? [...used, ...named] : used;
   return openEgressProxy({
     privateHosts: [...(options.privateHosts ?? []), ...named],
-    onlyHosts: restriction && allowed,
+    onlyHosts: restriction && [...(restriction.first?.hosts ?? []), ...named],
     credentials: granted.map((registry) => credentialOf(registry, options.env)),
     trusted: host.trusted,
   });

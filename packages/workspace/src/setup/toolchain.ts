@@ -100,7 +100,11 @@ function pick({ tool, version }: Requirement, found: Found[]): Toolchain {
     ? `${version.file} asks for ${title} ${version.preferred}`
     : `This project needs ${title}`;
   const others = [...new Set(found.map((each) => each.version))].join(', ');
-  const problem = `${need}, but Muster's host has ${others ? `only ${others}` : 'none'}. Install it there, on Muster's PATH, and restart Muster.`;
+  const otherwise =
+    version && others
+      ? `make ${version.file} allow a version that the host has`
+      : 'list only what the tests need under `setup:` in `.github/muster.yml`';
+  const problem = `${need}, but Muster's host has ${others ? `only ${others}` : 'none'}. Install it there, on Muster's PATH, and restart Muster, or ${otherwise}.`;
   return { versions: [], programs: [], problem };
 }
 
