@@ -32,7 +32,7 @@ export async function startApp(options: AppOptions) {
 
   async function start() {
     const started = await serve(env);
-    github.deliverTo(started.webhookUrl);
+    github.deliverTo(started.webhookUrl!);
     return started;
   }
 
@@ -40,9 +40,12 @@ export async function startApp(options: AppOptions) {
   return {
     github,
     home,
+    env,
     bot: () => app.bot,
-    async restart() {
+    url: () => app.url!,
+    async restart(whileDown?: () => unknown) {
       await app.close();
+      await whileDown?.();
       app = await start();
     },
     async close() {

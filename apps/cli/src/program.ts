@@ -1,4 +1,5 @@
 import { decisionSchema, thinkingLevelSchema } from '@muster/events';
+import type { Role } from '@muster/github-app';
 import { Command, Option } from 'commander';
 import type { RunFlags } from './commands/run.ts';
 
@@ -85,4 +86,7 @@ program
 program
   .command('serve')
   .description('serve the GitHub App')
-  .action(async () => (await import('./commands/serve.ts')).serveUntilStopped());
+  .addOption(
+    new Option('--role <role>', 'only store webhooks, or only act on them').choices(['web', 'worker']),
+  )
+  .action(async (flags: { role?: Role }) => (await import('./commands/serve.ts')).serveUntilStopped(flags));

@@ -3,9 +3,10 @@ import { type App, statusOf } from '@muster/github';
 import type { Probot } from 'probot';
 import { z } from 'zod';
 import { installationAccess } from './installation-access.ts';
+import type { ServerOptions } from './server-options.ts';
 
 /** Learns the App's name from GitHub, which also shows at once whether its id and key are right. */
-export async function connect(probot: Probot, baseUrl: string): Promise<App> {
+export async function connect(probot: Probot, options: ServerOptions): Promise<App> {
   const asApp = await probot.auth();
   const { data } = await asApp.rest.apps.getAuthenticated().catch((error: unknown) => {
     const isRejected = statusOf(error) === 401 || statusOf(error) === 404;
@@ -14,5 +15,11 @@ export async function connect(probot: Probot, baseUrl: string): Promise<App> {
     );
   });
   const { slug } = z.object({ slug: z.string() }).parse(data);
-  return { slug, log: probot.log, ...installationAccess(asApp, baseUrl) };
+  return {
+    slug,
+    itself: asApp,
+    isRelayed: options.WEBHOOK_PROXY_URL !== undefined,
+    log: probot.log,
+    ...installationAccess(asApp, options.baseUrl),
+  };
 }

@@ -1,1 +1,1 @@
-export { type RunningApp, serve } from './serve.ts';
+export { type Role, type RunningApp, serve } from './serve.ts';

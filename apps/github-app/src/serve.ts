@@ -1,91 +1,100 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { type Environment, openEngine, readOperator } from '@muster/engine';
-import { messageOf, MusterError } from '@muster/events';
+import { type Environment, openEngine, readOperator, secretsOf } from '@muster/engine';
+import { MusterError } from '@muster/events';
 import { type Bot, createBot, receive, startWorking } from '@muster/github';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { Logger } from 'pino';
 import { Probot } from 'probot';
 import { connect } from './connect.ts';
+import { listen } from './http/listen.ts';
+import { probeRoutes } from './http/probes.ts';
+import { webhookRoutes } from './http/webhooks.ts';
+import { createLog } from './log.ts';
+import { createMetrics } from './metrics.ts';
 import { MusterOctokit } from './octokit.ts';
+import { relay } from './relay.ts';
 import { type ServerOptions, serverOptions } from './server-options.ts';
 
+/** `web` stores webhooks and `worker` acts on them. A process with no role does both. */
+export type Role = 'web' | 'worker';
+
 export interface RunningApp {
-  webhookUrl: string;
+  /** A worker has an address only when `WORKER_PORT` is set, and takes no webhooks at it. */
+  url?: string;
+  webhookUrl?: string;
   bot: Bot;
   /** Hands unfinished work back to the store. */
   close(): Promise<void>;
 }
 
-export async function serve(env: Environment): Promise<RunningApp> {
+export async function serve(env: Environment, role?: Role): Promise<RunningApp> {
   const options = serverOptions(env);
-  const probot = await new Probot({
+  if (role && !env.DATABASE_URL) {
+    throw new MusterError(
+      'Separate roles share their work through PostgreSQL. Set DATABASE_URL, or leave out --role to do both in one process.',
+    );
+  }
+
+  const operator = await readOperator(env);
+  const terminal = process.stdout.isTTY ? (await import('pino-pretty')).build() : undefined;
+  const log = createLog(options.LOG_LEVEL, secretsOf(operator), terminal);
+  const probot = await openProbot(options, log);
+  const app = await connect(probot, options);
+  const engine = await openEngine({
+    operator,
+    server: true,
+    log: (message, err, fields) => log.error({ ...fields, err }, message),
+  });
+
+  const opened: AsyncDisposable[] = [{ [Symbol.asyncDispose]: () => engine.store.close() }];
+  async function close(): Promise<void> {
+    for (const part of opened.splice(0).toReversed()) await part[Symbol.asyncDispose]();
+  }
+
+  try {
+    const bot = createBot(engine, app);
+    const port = role === 'worker' ? options.WORKER_PORT : options.PORT;
+    const listener =
+      port === undefined ? undefined : await listen(routesOf(bot, probot, options, role), options.HOST, port);
+    if (listener) opened.push(listener);
+
+    const webhookUrl = role === 'worker' ? undefined : `${listener?.url}${options.WEBHOOK_PATH}`;
+    if (webhookUrl && options.WEBHOOK_PROXY_URL)
+      opened.push(await relay(options.WEBHOOK_PROXY_URL, webhookUrl, log));
+    if (role !== 'web') await startWorking(bot);
+
+    log.info({ role }, webhookUrl ? `Muster is listening at ${webhookUrl}` : 'Muster is working.');
+    return { url: listener?.url, webhookUrl, bot, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function openProbot(options: ServerOptions, log: Logger): Promise<Probot> {
+  return new Probot({
     appId: options.APP_ID,
     privateKey: options.privateKey,
     secret: options.WEBHOOK_SECRET,
     baseUrl: options.baseUrl,
     webhookPath: options.WEBHOOK_PATH,
-    logLevel: options.LOG_LEVEL,
-    logFormat: process.stdout.isTTY ? 'pretty' : 'json',
     Octokit: MusterOctokit,
+    log,
   }).ready();
-  const app = await connect(probot, options.baseUrl);
-
-  const operator = await readOperator(env);
-  const engine = await openEngine({
-    operator,
-    server: true,
-    log: (message, err) => probot.log.error({ err }, message),
-  });
-  try {
-    const shellProblem = await engine.shellProblem();
-    if (shellProblem) probot.log.error(`No agent will be able to run a command. ${shellProblem}`);
-
-    const bot = createBot(engine, app);
-    probot.onAny((webhook) => receive(bot, webhook));
-    const { webhookUrl, stopListening } = await listen(probot, options);
-    await startWorking(bot);
-    probot.log.info(`Muster is listening at ${webhookUrl}`);
-    return { webhookUrl, bot, close: () => stopListening().finally(() => engine.store.close()) };
-  } catch (error) {
-    await engine.store.close();
-    throw error;
-  }
 }
 
-async function listen(
-  probot: Probot,
-  options: ServerOptions,
-): Promise<{ webhookUrl: string; stopListening(): Promise<void> }> {
-  const webhooks = await probot.getNodeMiddleware();
-  const server = createServer(
-    (request, response) => void webhooks(request, response, () => response.writeHead(404).end()),
-  );
-  await once(server.listen(options.PORT, options.HOST), 'listening').catch((error: unknown) => {
-    throw new MusterError(`Muster cannot listen: ${messageOf(error)}. Set PORT or HOST to something else.`);
+function routesOf(bot: Bot, probot: Probot, options: ServerOptions, role: Role | undefined): Hono {
+  const metrics = createMetrics(bot.engine);
+  const routes = new Hono({ strict: false }).onError((err, context) => {
+    if (err instanceof HTTPException) return err.getResponse();
+    probot.log.error({ err, path: context.req.path }, 'A request failed.');
+    return context.text('Muster met a fault. Its log has the cause.\n', 500);
   });
 
-  const { port } = server.address() as AddressInfo;
-  const webhookUrl = `http://${options.HOST}:${port}${options.WEBHOOK_PATH}`;
-  const relay = options.WEBHOOK_PROXY_URL
-    ? await relayFrom(options.WEBHOOK_PROXY_URL, webhookUrl, probot)
-    : undefined;
-  return {
-    webhookUrl,
-    async stopListening() {
-      await relay?.stop();
-      await server[Symbol.asyncDispose]();
-    },
-  };
-}
+  routes.route('/', probeRoutes(bot.engine, metrics, options.METRICS_TOKEN));
+  if (role === 'worker') return routes;
 
-/** For a machine that GitHub cannot reach. */
-async function relayFrom(
-  source: string,
-  target: string,
-  { log }: Probot,
-): Promise<{ stop(): Promise<void> }> {
-  const { SmeeClient } = await import('smee-client');
-  const client = new SmeeClient({ source, target, logger: log });
-  await client.start();
-  return client;
+  probot.onAny((webhook) => receive(bot, webhook));
+  routes.route('/', webhookRoutes(probot, metrics));
+  return routes;
 }

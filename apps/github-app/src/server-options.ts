@@ -5,7 +5,12 @@ import { z } from 'zod';
 
 const required = (what: string): z.ZodString => z.string(`is not set. It is ${what}.`);
 
-/** Probot's usual variables. */
+const port = z
+  .string()
+  .regex(/^\d{1,5}$/, 'must be a port number.')
+  .transform(Number);
+
+/** Probot's usual variables, and a few of Muster's own. */
 const environmentSchema = z.object({
   APP_ID: required('the number on the GitHub App’s settings page')
     .regex(/^\d+$/, 'must be a number.')
@@ -15,11 +20,13 @@ const environmentSchema = z.object({
     (secret) => secret !== 'development',
     'is “development”, which everyone knows. Choose a long random one.',
   ),
-  PORT: z
+  PORT: port.default(3000),
+  // Apart from PORT, so that both roles can start on one machine from one .env.
+  WORKER_PORT: port.optional(),
+  METRICS_TOKEN: z
     .string()
-    .regex(/^\d{1,5}$/, 'must be a port number.')
-    .transform(Number)
-    .default(3000),
+    .regex(/^[\w.~+/-]+=*$/, 'may hold only letters, digits and . _ ~ + / -')
+    .optional(),
   HOST: z.string().default('localhost'),
   WEBHOOK_PATH: z.string().default('/api/github/webhooks'),
   WEBHOOK_PROXY_URL: z.url('must be a URL.').optional(),

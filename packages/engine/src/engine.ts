@@ -65,7 +65,7 @@ function modelsFor({ env, settings }: Operator): Models {
   return createModels({ env, tiers, prices, fallbacks, providers: Object.fromEntries(providers) });
 }
 
-function secretsOf({ env, settings }: Operator): string[] {
+export function secretsOf({ env, settings }: Operator): string[] {
   const named = [
     ...Object.values(settings.providers ?? {}).map((provider) => provider.api_key_env),
     ...(settings.registries ?? []).map((registry) => registry.token_env),

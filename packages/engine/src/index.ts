@@ -9,7 +9,7 @@ export {
   registryOf,
 } from './configuration.ts';
 export { createMuster, type Muster, type MusterOptions } from './create-muster.ts';
-export { type Engine, openEngine } from './engine.ts';
+export { type Engine, openEngine, secretsOf } from './engine.ts';
 export { findAgent } from './find-agent.ts';
 export { artifactFolder } from './local/artifacts.ts';
 export { localOriginOf } from './local/local-host.ts';

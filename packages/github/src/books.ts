@@ -35,6 +35,10 @@ export type Publication = z.infer<typeof publicationSchema>;
 const schemas = {
   /** By conversation, then delivery id. A handled one stays, without its signal, so that a repeat is known. */
   deliveries: z.object({ receivedAt: z.number(), signal: signalSchema.optional() }),
+  /** When each webhook came through the relay, by delivery id. */
+  relayed: z.number(),
+  /** How far GitHub's list of deliveries has been read, and when each that is still missing was first sent. */
+  catchUp: z.object({ seenUntil: z.number(), firstMissed: z.record(z.string(), z.number()) }),
   /** The latest name of each repository, by id. */
   repositories: repoSchema,
   comments: commentSchema,

@@ -1,11 +1,15 @@
 import type { Engine } from '@muster/engine';
 import type { Host, Lifecycle } from '@muster/lifecycle';
 import type { Books } from './books.ts';
-import type { Access } from './client.ts';
+import type { Access, Client } from './client.ts';
 
 export interface App extends Access {
   slug: string;
-  log: { warn(fields: object, message: string): void };
+  /** For calls about the App, as opposed to one of its installations. */
+  itself: Client;
+  /** Webhooks come through a relay, which tells GitHub that each one arrived. */
+  isRelayed: boolean;
+  log: Record<'info' | 'warn' | 'error', (fields: object, message: string) => void>;
 }
 
 /** All that the GitHub side works with. */

@@ -2,9 +2,10 @@ import type { Engine } from '@muster/engine';
 import { openBooks } from './books.ts';
 import type { App, Bot } from './bot.ts';
 import { githubHost } from './host.ts';
+import { catchUp } from './inbox/catch-up.ts';
 import { drainInbox } from './inbox/inbox.ts';
 import { pollReactions } from './inbox/poll-reactions.ts';
-import { workOn } from './jobs.ts';
+import { job, workOn } from './jobs.ts';
 import { carryOutDecision } from './publish/carry-out-decision.ts';
 import { publishRun } from './publish/publish-run.ts';
 import { postReply } from './publish/reply.ts';
@@ -19,6 +20,10 @@ export function createBot(engine: Engine, app: App): Bot {
 
 /** Each kind of job has its own workers, so a control never waits behind a run. */
 export async function startWorking(bot: Bot): Promise<void> {
+  const shellProblem = await bot.engine.shellProblem();
+  if (shellProblem) bot.app.log.error({}, `No agent will be able to run a command. ${shellProblem}`);
+
+  await bot.engine.store.queue.send([job('catch-up', 'app')]);
   await Promise.all([
     bot.lifecycle.work(bot.engine.operator.settings.runs_at_once ?? RUNS_AT_ONCE),
     workOn(bot, 'inbox', 16, drainInbox),
@@ -26,5 +31,6 @@ export async function startWorking(bot: Bot): Promise<void> {
     workOn(bot, 'reply', 4, postReply),
     workOn(bot, 'decide', 4, carryOutDecision),
     workOn(bot, 'poll', 4, pollReactions),
+    workOn(bot, 'catch-up', 1, catchUp),
   ]);
 }

@@ -6,7 +6,7 @@ import type { Tables } from './tables.ts';
 export type Sql = Kysely<Tables>;
 
 /** Told of faults that no caller is waiting to catch, such as a job that will be tried again. */
-export type Log = (message: string, error: unknown) => void;
+export type Log = (message: string, error: unknown, fields?: object) => void;
 
 /** Carries word of appends between processes. */
 export interface Feed {

@@ -1,3 +1,4 @@
+import { takeCensus } from './census.ts';
 import type { Log } from './database.ts';
 import { createLedger } from './ledger.ts';
 import { JobQueue } from './queue/job-queue.ts';
@@ -19,7 +20,12 @@ export interface StoreOptions {
 }
 
 export async function openStore(options: StoreOptions): Promise<Store> {
-  const { home, databaseUrl, server = false, log = console.error } = options;
+  const {
+    home,
+    databaseUrl,
+    server = false,
+    log = (message, error) => console.error(message, error),
+  } = options;
   const database = databaseUrl
     ? await import('./postgres/open-postgres.ts').then(({ openPostgres }) =>
         openPostgres(databaseUrl, server, log),
@@ -43,6 +49,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     queue,
     ledger: (lease) => createLedger(sql, lease),
     records: (collection, schema) => createRecords(sql, queue, collection, schema),
+    census: () => takeCensus(sql, backlog),
     close: () => (closed ??= close()),
   };
 }

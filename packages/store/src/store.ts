@@ -89,12 +89,27 @@ export interface Records<Value> {
   delete(key: string): Promise<void>;
 }
 
+export interface JobCount {
+  kind: string;
+  count: number;
+  /** Those that have thrown, or lost their worker, since they last returned. */
+  failing: number;
+  /** How long the oldest due one has waited for a worker. */
+  lateMs: number;
+}
+
+export interface Census {
+  runs: { status: RunStatus; count: number }[];
+  jobs: JobCount[];
+}
+
 export interface Store {
   runs: Runs;
   queue: Queue;
   /** With a lease, a reservation throws `LeaseLost` once the run is another worker's. */
   ledger(lease?: Lease): Ledger;
   records<Value>(collection: string, schema: z.ZodType<Value>): Records<Value>;
+  census(): Promise<Census>;
   /** Aborts running jobs' signals, waits for their handlers, and leaves unfinished jobs stored. */
   close(): Promise<void>;
 }

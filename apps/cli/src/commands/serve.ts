@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { serve } from '@muster/github-app';
+import { type Role, serve } from '@muster/github-app';
 
-export async function serveUntilStopped(): Promise<void> {
+export async function serveUntilStopped({ role }: { role?: Role }): Promise<void> {
   if (existsSync('.env')) process.loadEnvFile();
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  const app = await serve(process.env);
+  const app = await serve(process.env, role);
   await stopped;
   await app.close();
 }

@@ -26,6 +26,7 @@ export async function receive(bot: Bot, { id, name, payload }: Webhook): Promise
     const line = lineOf(signal);
     await bot.books.deliveries.add(`${line}/${id}`, { receivedAt: Date.now(), signal }, [job('inbox', line)]);
   }
+  if (bot.app.isRelayed) await bot.books.relayed.set(id, Date.now());
 }
 
 /** Signals in one line wait for each other. A push may need a long fetch, so it never stands before a comment. */

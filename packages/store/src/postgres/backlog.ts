@@ -3,7 +3,7 @@ import { fromKysely } from 'pg-boss';
 import type { JobWithMetadata, PgBoss } from 'pg-boss';
 import type { Log, Sql } from '../database.ts';
 import type { Backlog, TakenJob } from '../queue/backlog.ts';
-import type { Job } from '../store.ts';
+import type { Job, JobCount } from '../store.ts';
 import type { Channel } from './channel.ts';
 import { silenceSeconds, startHeartbeat } from './heartbeat.ts';
 
@@ -73,6 +73,15 @@ export class PostgresBacklog implements Backlog {
         select from ${jobTable} where name = waiting.name and singleton_key = waiting.singleton_key and state = 'active'
       )`.execute(this.#sql);
     return Math.max(shortestIdleMs, Math.min(rows[0]?.ms ?? pollMs, pollMs));
+  }
+
+  async count(): Promise<JobCount[]> {
+    const { rows } = await raw<JobCount>`
+      select name as kind, count(distinct singleton_key) as count,
+        count(*) filter (where retry_count > 0 or (data->>'attempt')::int > 1) as failing,
+        greatest(0, extract(epoch from now() - min(start_after) filter (where state < 'active')) * 1000)::bigint as "lateMs"
+      from ${jobTable} where state <= 'active' group by name`.execute(this.#sql);
+    return rows;
   }
 
   watch(kind: string, wake: () => void): void {

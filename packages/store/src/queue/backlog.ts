@@ -1,5 +1,5 @@
 import type { Sql } from '../database.ts';
-import type { Job } from '../store.ts';
+import type { Job, JobCount } from '../store.ts';
 
 export interface TakenJob {
   key: string;
@@ -19,6 +19,7 @@ export interface Backlog {
   take(kind: string, skipGroups: string[]): Promise<TakenJob | undefined>;
   /** How long until `take` is worth calling again. Undefined when only a new job would change that. */
   idleMs(kind: string): Promise<number | undefined>;
+  count(): Promise<JobCount[]>;
   /** Hears of jobs that other processes send. */
   watch?(kind: string, wake: () => void): void;
 }

@@ -101,7 +101,11 @@ export class Worker {
     } catch (error) {
       failed = true;
       if (!signal.aborted)
-        log(`The ${kind} job for ${key} failed on attempt ${attempt}; trying again.`, error);
+        log(`The ${kind} job for ${key} failed on attempt ${attempt}; trying again.`, error, {
+          job: kind,
+          key,
+          attempt,
+        });
     }
 
     // A handler that was told to stop may have returned early, and that is no fault of the job's.

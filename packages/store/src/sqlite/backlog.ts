@@ -2,6 +2,7 @@ import { sql as raw } from 'kysely';
 import type { RawBuilder } from 'kysely';
 import type { Sql } from '../database.ts';
 import type { Backlog, TakenJob } from '../queue/backlog.ts';
+import type { JobCount } from '../store.ts';
 
 /** For the one process that works these jobs: any that is marked as running died with the process before it. */
 export async function openSqliteBacklog(sql: Sql): Promise<Backlog> {
@@ -40,6 +41,14 @@ export async function openSqliteBacklog(sql: Sql): Promise<Backlog> {
         .returning(['position', 'key', 'group_id as group', 'attempts as attempt'])
         .executeTakeFirst();
       return row && { ...row, ...endings(sql, row.position) };
+    },
+
+    async count() {
+      const { rows } = await raw<JobCount>`
+        select kind, count(*) as count, count(*) filter (where attempts > running) as failing,
+          max(0, coalesce(${Date.now()} - min(due_at) filter (where running = 0), 0)) as "lateMs"
+        from jobs group by kind`.execute(sql);
+      return rows;
     },
 
     async idleMs(kind) {
