@@ -15,7 +15,7 @@ export type Phase = z.infer<typeof phaseSchema>;
 export const decisionSchema = z.enum(['apply', 'keep', 'discard']);
 export type Decision = z.infer<typeof decisionSchema>;
 
-const questionSchema = z.object({
+export const questionSchema = z.object({
   callId: z.string(),
   /** `approval` takes yes or no; `question` takes words. */
   kind: z.enum(['approval', 'question']),

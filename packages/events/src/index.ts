@@ -1,6 +1,7 @@
 export * from './agent.ts';
 export * from './change.ts';
 export * from './charge.ts';
+export * from './day.ts';
 export * from './describe.ts';
 export * from './event.ts';
 export * from './evidence.ts';

@@ -7,6 +7,7 @@ import { createRuns } from './runs.ts';
 import { openSqliteBacklog } from './sqlite/backlog.ts';
 import { openMemoryDatabase, openSqlite } from './sqlite/open-sqlite.ts';
 import type { Store } from './store.ts';
+import { readSummaries } from './summaries/read-summaries.ts';
 
 export interface StoreOptions {
   /** The folder that holds the SQLite file. */
@@ -46,6 +47,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
 
   return {
     runs: createRuns(database, queue),
+    summaries: readSummaries(sql),
     queue,
     ledger: (lease) => createLedger(sql, lease),
     records: (collection, schema) => createRecords(sql, queue, collection, schema),

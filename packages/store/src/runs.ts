@@ -6,12 +6,15 @@ import { LeaseLost, StaleRun } from './errors.ts';
 import { holdLease } from './lease.ts';
 import type { JobQueue } from './queue/job-queue.ts';
 import type { AppendOptions, RunFilter, RunRow, Runs } from './store.ts';
+import { columnsAfter, joinFamily, openingColumns } from './summaries/columns.ts';
+import { TALLIED, tally } from './summaries/tally.ts';
 
 export function createRuns({ sql, feed }: Database, queue: JobQueue): Runs {
   return {
     async create(spec, jobs) {
       const created = await queue.transact(async (transaction, send) => {
         if (!(await insertRun(transaction, spec))) return false;
+        await joinFamily(transaction, spec.id);
         await appendEvents(transaction, spec.id, [{ type: 'run_queued', spec }], {});
         await feed.announce?.(transaction, spec.id);
         send(jobs);
@@ -64,6 +67,7 @@ async function insertRun(transaction: Sql, spec: RunSpec): Promise<boolean> {
       lease: 0,
       created_at: now,
       updated_at: now,
+      ...openingColumns(spec),
     })
     .onConflict((conflict) => conflict.column('id').doNothing())
     .returning('id')
@@ -84,8 +88,9 @@ async function appendEvents(
   const run = await transaction
     .updateTable('runs')
     .set((row) => ({ last_seq: row('last_seq', '+', bodies.length), updated_at: at, status }))
+    .set(columnsAfter(bodies, at))
     .where('id', '=', runId)
-    .returning(['last_seq', 'lease'])
+    .returning(['last_seq', 'lease', ...TALLIED])
     .executeTakeFirstOrThrow(() => noSuchRun(runId));
   const lastSeq = run.last_seq - bodies.length;
   if (lease?.runId === runId && lease.token !== run.lease) throw new LeaseLost(runId);
@@ -98,6 +103,7 @@ async function appendEvents(
     .insertInto('events')
     .values(entries.map(({ body, seq }) => ({ run_id: runId, seq, at, body: JSON.stringify(body) })))
     .execute();
+  await tally(transaction, run, bodies, at);
   return entries.map(({ body, seq }) => ({ ...body, runId, seq, at }));
 }
 

@@ -1,6 +1,7 @@
 import type { Ledger } from '@muster/budget';
 import type { EventBody, RunEvent, RunSpec, RunStatus } from '@muster/events';
 import type { z } from 'zod';
+import type { Summaries } from './summaries/summaries.ts';
 
 /**
  * "Look at this thing". Sending a job that is already waiting only brings its time forward; sending one
@@ -105,6 +106,7 @@ export interface Census {
 
 export interface Store {
   runs: Runs;
+  summaries: Summaries;
   queue: Queue;
   /** With a lease, a reservation throws `LeaseLost` once the run is another worker's. */
   ledger(lease?: Lease): Ledger;

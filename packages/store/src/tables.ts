@@ -1,10 +1,11 @@
 import type { RunSpec, RunStatus } from '@muster/events';
 import type { Generated } from 'kysely';
+import type { SummaryColumns, TallyColumns } from './summaries/tables.ts';
 
 /** Times are milliseconds since 1970. Documents are JSON in text columns, which both databases keep as written. */
 export interface Tables {
   migrations: { version: number };
-  runs: {
+  runs: SummaryColumns & {
     position: Generated<number>;
     id: string;
     agent: string;
@@ -18,6 +19,7 @@ export interface Tables {
     created_at: number;
     updated_at: number;
   };
+  tallies: TallyColumns;
   events: { position: Generated<number>; run_id: string; seq: number; at: number; body: string };
   records: { collection: string; key: string; value: string };
   accounts: { id: string; committed: number };
