@@ -2,6 +2,7 @@ import type { Change, Citation, HeldFile, Proof, Review, RunState } from '@muste
 import { checkCitations, holdBack, prove } from '@muster/review-gate';
 import type { Repository } from '@muster/workspace';
 import { checksFor } from './checks.ts';
+import { earlierRuns } from './logs.ts';
 import { reviewWork } from './review-work.ts';
 import { benchOf, type Run } from './run.ts';
 import type { Services } from './services.ts';
@@ -24,7 +25,8 @@ export async function assess(run: Run, draft: string): Promise<Findings> {
   if (findings.change && !state.proof) {
     await journal.append({ type: 'phase_started', phase: 'proving' });
     const { change } = findings;
-    const proof = await prove(benchOf(run), { change, checks: checksFor(state), diagnosis: state.diagnosis });
+    const checks = checksFor(state, await earlierRuns(services.store, state));
+    const proof = await prove(benchOf(run), { change, checks, diagnosis: state.diagnosis });
     await journal.append({ type: 'proof_finished', proof });
   }
 

@@ -1,5 +1,6 @@
 import {
   type Change,
+  type Decision,
   type Diagnosis,
   diffOf,
   clip,
@@ -17,6 +18,12 @@ import { benchOf, type Run } from './run.ts';
 
 const NO_BRIEFING: Briefing = { text: '', images: [], gaps: [], checks: [] };
 const LONGEST_DROPPED_DIFF = 12_000;
+
+/** The transcript shows edits as made, so a follow-up has to be told what became of them. */
+const FATES: Partial<Record<Decision, string>> = {
+  apply: 'Your earlier change was accepted. Your workspace is the code as it stands now.',
+  discard: 'Your earlier change was discarded, so none of those edits is in your workspace.',
+};
 
 /** Works out what the agent is told and which commit it works on, saves both, and gives its workspace. */
 export async function begin(run: Run, earlier: RunState[]): Promise<Workspace | undefined> {
@@ -49,7 +56,8 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
   const commit = diagnosis?.commit ?? spec.source.commit;
   const carried = await carryForward(run, commit);
   const isNews = diagnosis && diagnosis.head !== previous?.diagnosis?.head;
-  const context = [briefing.text, isNews && describeDiagnosis(diagnosis), carried.note].filter(Boolean);
+  const fate = previous?.decision && FATES[previous.decision.kind];
+  const context = [briefing.text, isNews && describeDiagnosis(diagnosis), fate, carried.note].filter(Boolean);
   const task = context.length > 0 ? `## Your task, from ${spec.requestedBy}\n\n${spec.task}` : spec.task;
 
   const saved: EventBody[] = carried.change ? [{ type: 'workspace_saved', change: carried.change }] : [];

@@ -17,11 +17,13 @@ export async function start(services: Services, request: RunRequest, follows?: s
       state.supersededBy ? undefined : { events: [{ type: 'run_superseded', by: request.id }] },
     );
     const previous = await readRun(store, follows);
-    const isSettled = previous.decision !== undefined && previous.decision.kind !== 'keep';
+    const { decision } = previous;
     spec = {
       ...spec,
       follows,
-      ...(!isSettled && { branch: previous.spec.branch, startFrom: workLeftBy(previous) }),
+      // A branch that was kept is the person's: the work goes on from it, on another.
+      ...(!decision && { branch: previous.spec.branch }),
+      ...((!decision || decision.kind === 'keep') && { startFrom: workLeftBy(previous) }),
     };
   }
   await store.runs.create(spec, [
