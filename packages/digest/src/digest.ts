@@ -1,5 +1,5 @@
 import { choose, fitsWhole } from './choose.ts';
-import { type Line, LineReader } from './line-reader.ts';
+import { LineReader } from './line-reader.ts';
 import { render } from './render.ts';
 import { Shortlist } from './shortlist.ts';
 
@@ -17,31 +17,39 @@ interface DigestOptions {
 }
 
 /** Cuts a log to the part that explains its failure. A short one comes back whole. */
-export function digest(text: string, options: DigestOptions = {}): Digest {
-  const shortlist = new Shortlist();
-  const reader = new LineReader((line) => shortlist.add(line));
-  reader.write(text);
-  const total = reader.end();
-  return summarise(shortlist.lines, total, options);
+export function digest(text: string, options?: DigestOptions): Digest {
+  const digester = new Digester();
+  digester.write(text);
+  return digester.end(options);
 }
 
 /** The same as `digest`, in bounded memory. */
 export async function digestStream(
   source: AsyncIterable<Uint8Array | string>,
-  options: DigestOptions = {},
+  options?: DigestOptions,
 ): Promise<Digest> {
-  const shortlist = new Shortlist();
-  const reader = new LineReader((line) => shortlist.add(line));
+  const digester = new Digester();
   const decoder = new TextDecoder();
   for await (const chunk of source) {
-    reader.write(typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true }));
+    digester.write(typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true }));
   }
-  reader.write(decoder.decode());
-  const total = reader.end();
-  return summarise(shortlist.lines, total, options);
+  digester.write(decoder.decode());
+  return digester.end(options);
 }
 
-function summarise(lines: Line[], total: number, { maxTokens = 2_000 }: DigestOptions): Digest {
-  const complete = fitsWhole(lines, maxTokens);
-  return { text: render(complete ? lines : choose(lines, maxTokens), total), lines: total, complete };
+/** For a log that comes in pieces. It ends once. */
+export class Digester {
+  readonly #shortlist = new Shortlist();
+  readonly #reader = new LineReader((line) => this.#shortlist.add(line));
+
+  write(text: string): void {
+    this.#reader.write(text);
+  }
+
+  end({ maxTokens = 2_000 }: DigestOptions = {}): Digest {
+    const total = this.#reader.end();
+    const { lines } = this.#shortlist;
+    const complete = fitsWhole(lines, maxTokens);
+    return { text: render(complete ? lines : choose(lines, maxTokens), total), lines: total, complete };
+  }
 }

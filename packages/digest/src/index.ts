@@ -1,2 +1,2 @@
-export { type Digest, digest, digestStream } from './digest.ts';
+export { type Digest, digest, Digester, digestStream } from './digest.ts';
 export { failureSignature, resembles } from './likeness.ts';

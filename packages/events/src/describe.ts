@@ -24,6 +24,8 @@ const CHECK_OWNERS: Record<Check['source'], string> = {
   agent: 'The agent’s own choice of command,',
 };
 
+export const PLATFORM_NAMES = { linux: 'Linux', macos: 'macOS', windows: 'Windows' };
+
 export const HELD_BECAUSE: Record<HeldFile['reason'], string> = {
   workflow: 'is a workflow',
   'muster-file': 'configures Muster',
@@ -46,12 +48,13 @@ export function describeChange({ files }: Change): string {
 }
 
 export function describeProof(proof: Proof, quote: Quote): { title: string; text: string } {
-  const { status, check, before, after, commit, addedTests } = proof;
+  const { status, check, before, after, commit, mergeOf, addedTests } = proof;
   if (status === 'none' || !check) return { title: 'No proof', text: '' };
 
   const isAside = check.source === 'failed-first' || check.source === 'agent';
-  const command = `${CHECK_OWNERS[check.source]} ${quote(check.command)}${isAside ? ',' : ''}`;
-  const base = `${quote(shortSha(commit))}${addedTests.length > 0 ? ` with only ${addedTests.map(quote).join(', ')} added` : ''}`;
+  const command = `${CHECK_OWNERS[check.source]} ${commandOf(check, quote)}${isAside ? ',' : ''}`;
+  const commits = (mergeOf ?? [commit]).map((sha) => quote(shortSha(sha))).join(' merged with ');
+  const base = `${commits}${addedTests.length > 0 ? ` with only ${addedTests.map(quote).join(', ')} added` : ''}`;
   if (status === 'flaky') {
     return {
       title: 'Flaky, not proved',
@@ -71,18 +74,20 @@ export function describeCause(
   { cause, check, head, base, trial }: Diagnosis,
   quote: Quote,
 ): string | undefined {
-  const command = quote(check.command);
+  const command = commandOf(check, quote);
   switch (cause) {
     case 'head':
       return undefined;
     case 'base':
       return `This pull request did not cause the failure: ${command} fails the same way on the base branch at ${quote(shortSha(base))}.`;
+    case 'mended-base':
+      return `This pull request did not cause the failure: ${command} failed the same way on an older commit of the base branch, and no longer does at ${quote(shortSha(base))}. Update the branch.`;
     case 'merge':
       return `${command} passes on the head ${quote(shortSha(head))}, and fails once that is merged with the base ${quote(shortSha(base))}.`;
     case 'flaky':
       return `${command} is flaky: it failed ${countOf(trial)} on unchanged code.`;
     case 'platform':
-      return `${command} failed on ${check.platform}, which the sandbox is not. This is a diagnosis, not a proof.`;
+      return `${command} failed on ${PLATFORM_NAMES[check.platform ?? 'linux']}, which the sandbox is not. This is a diagnosis, not a proof.`;
     case 'not-reproduced':
       return `${command} did not fail in the sandbox as it did in CI.`;
   }
@@ -95,6 +100,10 @@ export function describeReview(review: Review, quote: Quote): string {
 
 export function objectionsIn(review: Review | undefined): string[] {
   return review && review.verdict !== 'not-reviewed' ? review.objections : [];
+}
+
+function commandOf({ command, step }: Check, quote: Quote): string {
+  return step?.folder ? `${quote(command)} in ${quote(step.folder)}` : quote(command);
 }
 
 function countOf(trial: Trial | undefined): string {

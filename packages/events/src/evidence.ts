@@ -1,5 +1,19 @@
 import { z } from 'zod';
 
+/** What CI had around the step that failed. Folders are relative to the root, and absent for it. */
+const ciStepSchema = z.object({
+  folder: z.string().optional(),
+  /** As the runner prints it, with `{0}` for the script. */
+  shell: z.string().optional(),
+  /** Plain values only. */
+  env: z.record(z.string(), z.string()),
+  /** Earlier steps whose output it may need. */
+  builds: z.array(z.object({ command: z.string(), folder: z.string().optional() })),
+  /** The folders that the job installed or worked in. */
+  projects: z.array(z.string()),
+});
+export type CiStep = z.infer<typeof ciStepSchema>;
+
 /** A command that may show the failure, and who picked it. */
 export const checkSchema = z.object({
   command: z.string(),
@@ -8,6 +22,7 @@ export const checkSchema = z.object({
   failure: z.string().optional(),
   /** Where CI ran it, when the job says. */
   platform: z.enum(['linux', 'macos', 'windows']).optional(),
+  step: ciStepSchema.optional(),
 });
 export type Check = z.infer<typeof checkSchema>;
 
@@ -23,7 +38,7 @@ export type Trial = z.infer<typeof trialSchema>;
 
 /** Where a failure that CI reported comes from, found by running its command before the agent starts. */
 export const diagnosisSchema = z.object({
-  cause: z.enum(['head', 'base', 'merge', 'flaky', 'platform', 'not-reproduced']),
+  cause: z.enum(['head', 'base', 'mended-base', 'merge', 'flaky', 'platform', 'not-reproduced']),
   check: checkSchema,
   head: z.string(),
   base: z.string(),
@@ -34,11 +49,24 @@ export const diagnosisSchema = z.object({
 });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
 
+/** Which commit the agent works on. A flake can be on any of them. */
+export function placeOf(diagnosis: Diagnosis | undefined): 'head' | 'base' | 'merge' {
+  if (!diagnosis || diagnosis.commit === diagnosis.head) return 'head';
+  return diagnosis.commit === diagnosis.base ? 'base' : 'merge';
+}
+
+/** The head and the base, when the agent works on their merge, which only Muster's mirror holds. */
+export function mergeParents(diagnosis: Diagnosis | undefined): [head: string, base: string] | undefined {
+  return diagnosis && placeOf(diagnosis) === 'merge' ? [diagnosis.head, diagnosis.base] : undefined;
+}
+
 export const proofSchema = z.object({
   status: z.enum(['proved', 'qualified', 'flaky', 'none']),
   /** Whole sentences: why there is no proof, or what qualifies it. */
   notes: z.array(z.string()),
   commit: z.string(),
+  /** The parents of `commit`, when it is a merge that Muster made. */
+  mergeOf: z.array(z.string()).optional(),
   check: checkSchema.optional(),
   /** New test files that the red side was given too, for a bug that no test showed. */
   addedTests: z.array(z.string()),
@@ -56,6 +84,8 @@ export const citationSchema = z.object({
   endLine: z.int().optional(),
   /** `change` is a line that only exists with the run's change. */
   foundIn: z.enum(['commit', 'change', 'nowhere']),
+  /** For a line of a merge that Muster made: the parent that has the same file. */
+  parent: z.string().optional(),
 });
 export type Citation = z.infer<typeof citationSchema>;
 

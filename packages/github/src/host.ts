@@ -24,8 +24,8 @@ export function githubHost(engine: Engine, access: Access, books: Books): Host {
       ]);
       return {
         repository,
-        brief: async (previous) =>
-          brief({ client: access.client(repo.installation), repository, spec, origin, previous }),
+        brief: async (order) =>
+          brief({ client: access.client(repo.installation), repository, spec, origin, ...order }),
         instructions: () => projectInstructions(repository, origin.configCommit),
         registry: async () => (await configurationOf(engine, access, repo, origin.configCommit)).registry,
         canAsk: true,

@@ -1,4 +1,12 @@
-import type { Change, Citation, HeldFile, Proof, Review, RunState } from '@muster/events';
+import {
+  type Change,
+  type Citation,
+  type HeldFile,
+  mergeParents,
+  type Proof,
+  type Review,
+  type RunState,
+} from '@muster/events';
 import { checkCitations, holdBack, prove } from '@muster/review-gate';
 import type { Repository } from '@muster/workspace';
 import { checksFor } from './checks.ts';
@@ -63,12 +71,23 @@ export async function inspect(
     : { change: work, held: [] };
   const change = split.change?.files.length ? split.change : undefined;
   const commit = state.start?.commit ?? spec.source.commit;
-  return {
-    ...split,
-    report,
-    change,
-    citations: await checkCitations(repository, { commit, change, report }),
-  };
+  const citations = await checkCitations(repository, { commit, change, report });
+  const parents = mergeParents(state.diagnosis) ?? [];
+  return { ...split, report, change, citations: await withParents(repository, citations, commit, parents) };
+}
+
+/** Nobody else has Muster's merge, so a line of it is linked to the parent whose file is the same. */
+async function withParents(
+  repository: Repository,
+  citations: Citation[],
+  merge: string,
+  parents: string[],
+): Promise<Citation[]> {
+  const edits = await Promise.all(parents.map((parent) => repository.treeEdits(parent, merge)));
+  return citations.map((citation) => ({
+    ...citation,
+    parent: parents.find((_, index) => edits[index]?.edits.every(({ path }) => path !== citation.path)),
+  }));
 }
 
 function ownWork({ spec, start, change }: RunState): Change | undefined {

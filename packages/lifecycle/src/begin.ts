@@ -1,23 +1,26 @@
 import {
   type Change,
   type Decision,
-  type Diagnosis,
   diffOf,
   clip,
   type EventBody,
   MusterError,
+  placeOf,
   type RunState,
 } from '@muster/events';
-import { diagnose } from '@muster/review-gate';
 import { systemPrompt } from '@muster/runner';
 import type { Workspace } from '@muster/workspace';
+import { briefingRoom } from './briefing-room.ts';
 import { describeDiagnosis } from './describe-diagnosis.ts';
-import type { Briefing } from './host.ts';
+import type { Briefing, BriefingOrder } from './host.ts';
 import { openWorkspace } from './open-workspace.ts';
-import { benchOf, type Run } from './run.ts';
+import { reproduce, requireToolchains } from './reproduce.ts';
+import { projectOf, type Run } from './run.ts';
 
 const NO_BRIEFING: Briefing = { text: '', images: [], gaps: [], checks: [] };
 const LONGEST_DROPPED_DIFF = 12_000;
+/** Of the briefing's room, what is kept for the reproduction and for earlier work. */
+const OWN_SHARE = 0.15;
 
 /** The transcript shows edits as made, so a follow-up has to be told what became of them. */
 const FATES: Partial<Record<Decision, string>> = {
@@ -30,12 +33,14 @@ export async function begin(run: Run, earlier: RunState[]): Promise<Workspace | 
   const { source, startFrom } = run.state.spec;
   // Nearly every run works on the commit that it was asked about, so that checkout is made meanwhile.
   const isKnown = !startFrom || startFrom.base === source.commit;
+  const { folders } = projectOf(run.state);
   const [likely, briefed] = await Promise.allSettled([
     isKnown ? openWorkspace(run, source.commit, startFrom) : undefined,
     brief(run, earlier.at(-1)),
   ]);
   if (likely.status === 'rejected') throw likely.reason;
-  if (briefed.status === 'fulfilled' && isKnown && briefed.value === source.commit) return likely.value;
+  const fits = isKnown && projectOf(run.state).folders === folders;
+  if (briefed.status === 'fulfilled' && fits && briefed.value === source.commit) return likely.value;
 
   await likely.value?.close();
   if (briefed.status === 'rejected') throw briefed.reason;
@@ -44,20 +49,26 @@ export async function begin(run: Run, earlier: RunState[]): Promise<Workspace | 
 
 /** Gives the commit to work on. */
 async function brief(run: Run, previous: RunState | undefined): Promise<string> {
-  const { state, site, journal } = run;
+  const { services, state, site, journal } = run;
   const { spec } = state;
-  const [briefing, instructions] = await Promise.all([
-    spec.role === 'agent' ? site.brief(previous) : NO_BRIEFING,
+  const [instructions] = await Promise.all([
     spec.role === 'reviewer' ? undefined : site.instructions(),
     checkCommandsCanRun(run),
   ]);
+  const system = systemPrompt(spec, instructions);
+  const room = spec.role === 'agent' ? briefingRoom(services.models, spec, system) : Infinity;
+  const order: BriefingOrder = {
+    previous,
+    room: room * (1 - OWN_SHARE),
+    reproduce: async (reported) => state.diagnosis ?? reproduce(run, reported, previous),
+  };
+  const briefing = spec.role === 'agent' ? await site.brief(order) : NO_BRIEFING;
 
-  const diagnosis = state.diagnosis ?? (await reproduce(run, briefing, previous));
-  const commit = diagnosis?.commit ?? spec.source.commit;
-  const carried = await carryForward(run, commit);
-  const isNews = diagnosis && diagnosis.head !== previous?.diagnosis?.head;
+  const commit = state.diagnosis?.commit ?? spec.source.commit;
+  const carried = await carryForward(run, commit, room * OWN_SHARE);
+  const news = newsOfDiagnosis(state, previous, room * OWN_SHARE);
   const fate = previous?.decision && FATES[previous.decision.kind];
-  const context = [briefing.text, isNews && describeDiagnosis(diagnosis), fate, carried.note].filter(Boolean);
+  const context = [briefing.text, news, fate, carried.note].filter(Boolean);
   const task = context.length > 0 ? `## Your task, from ${spec.requestedBy}\n\n${spec.task}` : spec.task;
 
   const saved: EventBody[] = carried.change ? [{ type: 'workspace_saved', change: carried.change }] : [];
@@ -67,7 +78,7 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
       type: 'subagent_start',
       agent: spec.agent.name,
       model: spec.model.model,
-      system: systemPrompt(spec, instructions),
+      system,
       tools: spec.agent.tools,
       commit,
       checks: briefing.checks,
@@ -79,35 +90,31 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
 }
 
 /** Better said now than after paying a model to find it out. */
-async function checkCommandsCanRun({ state: { spec }, services, site }: Run): Promise<void> {
-  if (!spec.agent.tools.includes('bash')) return;
-  const problems = await Promise.all([
-    services.shellProblem(),
-    site.repository.missingToolchain(spec.source.commit, spec.policy.project),
-  ]);
-  const problem = problems.find(Boolean);
+async function checkCommandsCanRun(run: Run): Promise<void> {
+  const { agent, policy } = run.state.spec;
+  if (!agent.tools.includes('bash')) return;
+  const problem = await run.services.shellProblem();
   if (problem) throw new MusterError(problem);
+  await requireToolchains(run, policy.project);
 }
 
-async function reproduce(run: Run, briefing: Briefing, previous?: RunState): Promise<Diagnosis | undefined> {
-  const { agent, source } = run.state.spec;
-  if (!agent.reproduce || !agent.tools.includes('bash') || !source.base || briefing.checks.length === 0)
-    return undefined;
-
-  let diagnosis = previous?.diagnosis;
-  if (diagnosis?.head !== source.commit) {
-    await run.journal.append({ type: 'phase_started', phase: 'reproducing' });
-    const { checks, mergedWith: merged } = briefing;
-    diagnosis = await diagnose(benchOf(run), { head: source.commit, base: source.base, merged, checks });
-  }
-  if (diagnosis) await run.journal.append({ type: 'failure_diagnosed', diagnosis });
-  return diagnosis;
+function newsOfDiagnosis(
+  { diagnosis, spec }: RunState,
+  previous: RunState | undefined,
+  room: number,
+): string | undefined {
+  const known = previous?.diagnosis;
+  if (!diagnosis)
+    return placeOf(known) === 'head' ? undefined : 'Your workspace is now the pull request’s head.';
+  const isKnown = diagnosis.head === known?.head && diagnosis.commit === known.commit;
+  return isKnown ? undefined : describeDiagnosis(diagnosis, spec.policy.project, room);
 }
 
 /** Puts earlier work on this run's commit, which may be newer than the one that it was done on. */
 async function carryForward(
   { state, site }: Run,
   commit: string,
+  room: number,
 ): Promise<{ change?: Change; note?: string }> {
   const { startFrom } = state.spec;
   if (!startFrom || startFrom.base === commit) return { change: startFrom };
@@ -119,7 +126,7 @@ async function carryForward(
       note: 'There are new commits. Your earlier changes are in place on top of them.',
     };
   }
-  const diff = clip(diffOf(startFrom), LONGEST_DROPPED_DIFF);
+  const diff = clip(diffOf(startFrom), Math.min(Math.ceil(room), LONGEST_DROPPED_DIFF));
   return {
     note: `New commits conflict with your earlier changes in ${rebased.conflicts.join(', ')}, so none of those changes is in place. Make again what still applies:\n\n${diff}`,
   };

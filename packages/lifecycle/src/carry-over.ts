@@ -1,4 +1,4 @@
-import type { Change, Proof, RunState } from '@muster/events';
+import { type Change, placeOf, type Proof, type RunState } from '@muster/events';
 import { prove } from '@muster/review-gate';
 import type { Merged } from '@muster/workspace';
 import type { Site } from './host.ts';
@@ -20,5 +20,7 @@ export async function carryOver(
 
   const check = rebased.merged.files.length > 0 ? context.state.result?.proof?.check : undefined;
   const proof = await prove(benchOf(context), { change: rebased.merged, checks: check ? [check] : [] });
-  return { merged: { change: rebased.merged, proof } };
+  const isMerge = placeOf(context.state.diagnosis) === 'merge';
+  const mergeOf = isMerge ? await context.site.repository.parents(onto) : undefined;
+  return { merged: { change: rebased.merged, proof: { ...proof, mergeOf } } };
 }

@@ -57,7 +57,6 @@ function followsAnEdit(calls: Call[], call: Call): boolean {
 }
 
 function distinct(checks: Check[]): Check[] {
-  return checks.filter(
-    (check, index) => checks.findIndex(({ command }) => command === check.command) === index,
-  );
+  const keys = checks.map(({ command, step }) => `${step?.folder ?? ''}\n${command}`);
+  return checks.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
 }

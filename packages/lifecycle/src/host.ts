@@ -1,7 +1,23 @@
-import type { Check, Image, RunSpec, RunState } from '@muster/events';
+import type { Check, Diagnosis, Image, RunSpec, RunState } from '@muster/events';
 import type { Registry } from '@muster/registry';
 import type { Job } from '@muster/store';
 import type { CheckoutOptions, Repository, Workspace } from '@muster/workspace';
+
+export interface Reported {
+  /** The commands that CI reported as failing. */
+  checks: Check[];
+  /** The base commit that CI merged with the head, when it tested a merge. */
+  mergedWith?: string;
+}
+
+export interface BriefingOrder {
+  /** A follow-up is told only what is new since this run. */
+  previous: RunState | undefined;
+  /** The bytes that its text may take. An image counts as its tokens. */
+  room: number;
+  /** Finds the commit that the agent will work on, so that the briefing can show that commit's code. */
+  reproduce(reported: Reported): Promise<Diagnosis | undefined>;
+}
 
 export interface Briefing {
   /** Goes before the task in the first message. */
@@ -9,10 +25,7 @@ export interface Briefing {
   images: Image[];
   /** What could not be gathered, in sentences for the person who asked. */
   gaps: string[];
-  /** The commands that CI reported as failing. */
   checks: Check[];
-  /** The base commit that CI merged with the head, when it tested a merge. */
-  mergedWith?: string;
 }
 
 /** Where a run's code and context are to be found. */
@@ -21,8 +34,7 @@ export interface Site {
   repository: Repository;
   /** The agent's own workspace, where that is not an ordinary checkout of the repository. */
   checkout?(options: CheckoutOptions): Promise<Workspace>;
-  /** For a follow-up, only what is new since `previous`. */
-  brief(previous: RunState | undefined): Promise<Briefing>;
+  brief(order: BriefingOrder): Promise<Briefing>;
   /** The project's `AGENTS.md` or its like, from a commit that maintainers control. */
   instructions(): Promise<string | undefined>;
   registry(): Promise<Registry>;

@@ -1,5 +1,5 @@
 export { carryOver } from './carry-over.ts';
-export type { Briefing, Host, Site } from './host.ts';
+export type { Briefing, BriefingOrder, Host, Site } from './host.ts';
 export { createLifecycle, type Lifecycle } from './lifecycle.ts';
 export type { RunOptions, RunRequest } from './plan-run.ts';
 export { runId } from './run-id.ts';

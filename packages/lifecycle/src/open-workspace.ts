@@ -1,6 +1,6 @@
 import type { Change } from '@muster/events';
 import type { CheckoutOptions, Workspace } from '@muster/workspace';
-import type { Run } from './run.ts';
+import { projectOf, type Run } from './run.ts';
 
 /** An agent with no tools needs no files. Set-up goes on while the model thinks, and is logged when it ends. */
 export async function openWorkspace(
@@ -8,13 +8,13 @@ export async function openWorkspace(
   commit: string,
   change: Change | undefined,
 ): Promise<Workspace | undefined> {
-  const { agent, policy, source } = state.spec;
+  const { agent, source } = state.spec;
   if (agent.tools.length === 0) return undefined;
 
   const options: CheckoutOptions = {
     commit,
     change: change?.files.length ? change : undefined,
-    project: policy.project,
+    project: projectOf(state),
     fork: source.fork,
     runsCommands: agent.tools.includes('bash'),
     signal,

@@ -1,5 +1,5 @@
-import type { RunState } from '@muster/events';
-import type { Bench } from '@muster/review-gate';
+import type { Project, RunState } from '@muster/events';
+import { type Bench, projectFor } from '@muster/review-gate';
 import type { Site } from './host.ts';
 import type { HeldJournal } from './journal.ts';
 import type { Services } from './services.ts';
@@ -20,9 +20,14 @@ export function benchOf({ state, site, signal }: Pick<Run, 'state' | 'site' | 's
   const { source, policy } = state.spec;
   return {
     repository: site.repository,
-    project: policy.project,
+    project: projectOf(state),
     fork: source.fork,
     commandTimeMs: policy.commandTimeMs,
     signal,
   };
+}
+
+/** The settings' project, with whatever more CI's failing step needs installed. */
+export function projectOf({ spec, diagnosis, start }: RunState): Project {
+  return projectFor(spec.policy.project, diagnosis?.check ?? start?.checks[0]);
 }

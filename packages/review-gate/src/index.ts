@@ -3,5 +3,6 @@ export { heldReason, holdBack } from './hold-back.ts';
 export type { Bench } from './proof/attempt.ts';
 export { diagnose } from './proof/diagnose.ts';
 export { prove } from './proof/prove.ts';
+export { projectFor, scriptOf } from './proof/script.ts';
 export { review } from './review/review.ts';
 export { reviewerAgent } from './review/reviewer-agent.ts';

@@ -6,6 +6,7 @@ export {
   withoutInstalls,
   withoutToolInstalls,
 } from './setup/install-commands.ts';
+export { quote } from './setup/manifests.ts';
 export type { PrivateRegistry } from './setup/installer.ts';
 export type { Files, Output, Search, SearchMatch, Workspace } from './workspace.ts';
 export type { Lease, LocalCheckout, Workspaces } from './workspaces.ts';

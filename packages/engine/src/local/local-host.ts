@@ -34,7 +34,8 @@ export function localHost(sessions: Map<string, LocalSession>): Host {
       return {
         repository,
         checkout: lease && spec.role === 'agent' ? (options) => lease.checkout(options) : undefined,
-        brief: async (previous) => briefing(previous ? [] : await repository.listFiles(spec.source.commit)),
+        brief: async ({ previous }) =>
+          briefing(previous ? [] : await repository.listFiles(spec.source.commit)),
         instructions: () => projectInstructions(repository, spec.source.commit),
         registry: async () => registry,
         canAsk,

@@ -4,8 +4,10 @@ import { address, type Origin } from '../origin.ts';
 import { roleOf } from '../roles.ts';
 import { visibleText } from '../text/index.ts';
 import { type Illustrated, mayHoldImages } from './screenshots.ts';
+import { bytesOf, clipBytes, type Section } from './section.ts';
 
 const LONGEST_BODY = 8000;
+const OPENING_SHARE = 0.6;
 const LONGEST_COMMENT = 3000;
 const ROOM_FOR_COMMENTS = 12_000;
 /** Anyone past this many is taken as untrusted without asking GitHub. */
@@ -17,8 +19,7 @@ interface Said {
   body: string;
 }
 
-interface Conversation {
-  text: string | undefined;
+interface Conversation extends Section {
   /** The posts that may hold pictures, most telling first. */
   illustrated: Illustrated[];
 }
@@ -27,17 +28,14 @@ interface Conversation {
 export async function describeConversation(
   client: Client,
   origin: Origin,
+  room: number,
   since?: string,
 ): Promise<Conversation> {
   const { thread, topic, message, pull } = origin;
   const comments = await commentsIn(client, origin, since);
-  let used = 0;
-  const shown = comments
-    .toReversed()
-    .filter(({ body }) => (used += body.length + 50) <= ROOM_FOR_COMMENTS)
-    .toReversed();
-
-  const body = clip(`${topic.title}\n\n${message.place === 'body' ? '' : topic.body}`, LONGEST_BODY);
+  const post = since ? '' : `${topic.title}\n\n${message.place === 'body' ? '' : topic.body}`;
+  const body = clipBytes(post, Math.min(LONGEST_BODY, room * OPENING_SHARE));
+  const shown = latestWithin(comments, Math.min(ROOM_FOR_COMMENTS, room - bytesOf(body)));
   const opening: Said[] = since
     ? []
     : [{ post: { place: 'body', id: thread.number }, author: topic.author, body }];
@@ -59,10 +57,19 @@ export async function describeConversation(
   return {
     text:
       parts.length > 0 ? [`## ${since ? 'New in the thread' : subject}`, ...parts].join('\n\n') : undefined,
+    isCut: left > 0 || body !== post,
     illustrated: [...opening, ...shown.toReversed()]
       .filter((said) => mayHoldImages(said.body))
       .map(({ post }) => post),
   };
+}
+
+function latestWithin(comments: Said[], room: number): Said[] {
+  let used = 0;
+  return comments
+    .toReversed()
+    .filter(({ body }) => (used += bytesOf(body) + 50) <= room)
+    .toReversed();
 }
 
 async function commentsIn(

@@ -1,38 +1,71 @@
 import {
   type ChangedFile,
   describeChange,
+  type Diagnosis,
   diffOf,
   MusterError,
+  placeOf,
   plural,
   shortSha,
   untrusted,
 } from '@muster/events';
 import type { Repository } from '@muster/workspace';
+import { bytesOf, clipBytes, EMPTY, type Section } from './section.ts';
 
 const ROOM_FOR_PATCHES = 24_000;
 const FILES_LISTED = 60;
+const LIST_SHARE = 0.2;
 const GENERATED = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.(?:lock|min\.js|map|snap))$/;
 
-/** The pull request's diff, made locally so that no size is refused. What is left out is listed. */
+interface Span {
+  title: string;
+  from: string;
+  to: string;
+}
+
+/** The diff that explains the commit that the agent works on. On the base, the pull request's explains nothing. */
 export async function describeDiff(
   repository: Repository,
-  base: string,
-  head: string,
-): Promise<string | undefined> {
-  const forkPoint = await repository.mergeBase(base, head);
-  if (!forkPoint) return undefined;
-  const change = await repository.changeBetween(forkPoint, head).catch((error: unknown) => {
+  { head, base, diagnosis }: { head: string; base: string; diagnosis: Diagnosis | undefined },
+  room: number,
+): Promise<Section> {
+  if (placeOf(diagnosis) === 'base') return EMPTY;
+  if (diagnosis && placeOf(diagnosis) === 'merge') {
+    const to = diagnosis.commit;
+    const own = await describeSpan(
+      repository,
+      { title: 'The pull request’s diff', from: diagnosis.base, to },
+      room / 2,
+    );
+    const title = 'What the base brings to the merge';
+    const brought = await describeSpan(repository, { title, from: head, to }, room - bytesOf(own.text));
+    return { text: [own.text, brought.text].filter(Boolean).join('\n\n'), isCut: own.isCut || brought.isCut };
+  }
+  const from = await repository.mergeBase(base, head);
+  return from
+    ? describeSpan(repository, { title: `Diff since ${shortSha(from)}`, from, to: head }, room)
+    : EMPTY;
+}
+
+/** Made locally, so that no size is refused. What is left out is listed. */
+async function describeSpan(
+  repository: Repository,
+  { title, from, to }: Span,
+  given: number,
+): Promise<Section> {
+  const change = await repository.changeBetween(from, to).catch((error: unknown) => {
     if (!(error instanceof MusterError)) throw error;
   });
-  if (!change) return `## Diff\n\nIt is too large to show. It starts from ${shortSha(forkPoint)}.`;
-  if (change.files.length === 0) return undefined;
+  if (!change) return { text: `## ${title}\n\nIt is too large to show.`, isCut: true };
+  if (change.files.length === 0) return EMPTY;
 
   const patches = new Map(
     diffOf(change)
       .split(/^(?=diff --git )/m)
       .map((patch) => [/^diff --git a\/(.+) b\/\1\n/.exec(patch)?.[1], patch]),
   );
-  let room = ROOM_FOR_PATCHES;
+  let room = Math.min(ROOM_FOR_PATCHES, given * (1 - LIST_SHARE));
+  let isCut = false;
   const shown: string[] = [];
   const leftOut: ChangedFile[] = [];
   for (const file of change.files) {
@@ -40,20 +73,22 @@ export async function describeDiff(
       file.binary || GENERATED.test(file.path)
         ? undefined
         : patches.get(file.path)?.replace(/^(?:diff --git|index) .*\n/gm, '');
-    if (patch && patch.length <= room) {
+    if (patch && bytesOf(patch) <= room) {
       shown.push(patch);
-      room -= patch.length;
+      room -= bytesOf(patch);
     } else {
       leftOut.push(file);
+      isCut ||= patch !== undefined;
     }
   }
 
-  const heading = `## Diff since ${shortSha(forkPoint)}: ${describeChange(change)}`;
-  return `${heading}\n\n${untrusted([shown.join('').trimEnd(), listed(leftOut)].filter(Boolean).join('\n\n'))}`;
+  const patchText = shown.join('').trimEnd();
+  const list = leftOut.length > 0 && clipBytes(listed(leftOut), Math.max(200, given - bytesOf(patchText)));
+  const body = untrusted([patchText, list].filter(Boolean).join('\n\n'));
+  return { text: `## ${title}: ${describeChange(change)}\n\n${body}`, isCut };
 }
 
 function listed(files: ChangedFile[]): string {
-  if (files.length === 0) return '';
   const lines = files
     .slice(0, FILES_LISTED)
     .map(({ path, added, removed }) => `${path} +${added} -${removed}`);

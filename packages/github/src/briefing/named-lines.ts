@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import { shortSha, untrusted } from '@muster/events';
 import type { Repository } from '@muster/workspace';
+import { bytesOf } from './section.ts';
 
 const MOST_PLACES = 3;
 const LINES_AROUND = 8;
@@ -11,8 +13,8 @@ const PLACE = /(?<![\w./\\-])([\w./\\-]{1,300}\.\w{1,10})(?::|\(|", line )(\d+)/
 /** The source around the first few places that the failures name. */
 export async function describeNamedLines(
   repository: Repository,
-  commit: string,
-  failures: string,
+  { commit, failures, folder = '' }: { commit: string; failures: string; folder?: string },
+  room: number,
 ): Promise<string | undefined> {
   const named = [...failures.matchAll(PLACE)].filter(
     ([, path = '']) => !/node_modules|site-packages/.test(path),
@@ -22,7 +24,7 @@ export async function describeNamedLines(
   const files = new Set(await repository.listFiles(commit));
   const places = new Map<string, number>();
   for (const [, spelled = '', line] of named) {
-    const path = inRepository(spelled, files);
+    const path = inRepository(posix.join(folder, spelled), files) ?? inRepository(spelled, files);
     if (path && !places.has(path) && places.size < MOST_PLACES) places.set(path, Number(line));
   }
   if (places.size === 0) return undefined;
@@ -33,8 +35,9 @@ export async function describeNamedLines(
         ? [`${path}\n${excerpt(content.toString(), places.get(path) ?? 1)}`]
         : [],
   );
-  return excerpts.length > 0
-    ? `## Lines that CI names, at ${shortSha(commit)}\n\n${untrusted(excerpts.join('\n\n'))}`
+  const shown = excerpts.filter((_, index) => bytesOf(...excerpts.slice(0, index + 1)) <= room);
+  return shown.length > 0
+    ? `## Lines that CI names, at ${shortSha(commit)}\n\n${untrusted(shown.join('\n\n'))}`
     : undefined;
 }
 

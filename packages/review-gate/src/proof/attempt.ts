@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { digest, digestStream } from '@muster/digest';
-import { type Change, formatDuration, type Project, type Trial } from '@muster/events';
-import type { Repository, Workspace } from '@muster/workspace';
+import { type Change, type Check, formatDuration, type Project, type Trial } from '@muster/events';
+import { type Repository, withoutInstalls, withoutToolInstalls, type Workspace } from '@muster/workspace';
+import { projectFor, scriptOf } from './script.ts';
 
 /** Where and how a run's commands are tried. */
 export interface Bench {
@@ -22,21 +23,20 @@ export const TIMED_OUT = 124;
 
 const OUTPUT = { maxTokens: 1500 };
 
-/** A command has no network. Set-up has just done what these would, and its outcome stands for theirs. */
-const LEADING_INSTALLS =
-  /^(?:\s*(?:npm (?:ci|install|i)|pnpm (?:install|i)|yarn(?: install)?|uv sync|poetry install|cargo fetch|go mod download|(?:python3? -m )?pip3? install (?:-r \S+\.txt|-e \.|\.))(?: +--?[\w=-]+)* *(?:&&|\n|$))+/;
-
 /** Runs a command once on a clean checkout, with its own services. A failed set-up is the command's failure. */
-export async function attempt(bench: Bench, tree: Tree, command: string): Promise<Trial> {
-  const { repository, project, fork, signal } = bench;
+export async function attempt(bench: Bench, tree: Tree, check: Check): Promise<Trial> {
+  const { repository, fork, signal } = bench;
+  const project = projectFor(bench.project, check);
   signal.throwIfAborted();
   const workspace = await repository.checkout({ ...tree, project, fork, runsCommands: true, signal });
   try {
     const { failure, commands } = await workspace.ready();
     signal.throwIfAborted();
     if (failure) return trialOf(failure.exitCode || 1, digest(failure.output, OUTPUT).text);
-    const isInstalled = commands.length > 0 && project.setup === undefined;
-    return await run(bench, workspace, isInstalled ? command.replace(LEADING_INSTALLS, '') : command);
+    // A command has no network. Set-up has just done what its installs would, and that outcome stands for theirs.
+    const offline = (command: string): string =>
+      withoutToolInstalls(commands.length > 0 ? withoutInstalls(command) : command);
+    return await run(bench, workspace, scriptOf(check, project, offline));
   } finally {
     await workspace.close();
   }

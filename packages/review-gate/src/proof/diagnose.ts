@@ -16,8 +16,9 @@ const MOST_CHECKS = 3;
 /** Finds where CI's failure comes from. The first check that fails here as it did there decides. */
 export async function diagnose(
   bench: Bench,
-  { checks, ...commits }: Commits & { checks: Check[] },
+  { checks, head, base, merged }: Commits & { checks: Check[] },
 ): Promise<Diagnosis | undefined> {
+  const commits = { head, base, merged: await testedBase(bench, { head, base, merged }) };
   const nativeFirst = checks.toSorted(
     (one, other) => Number(!!foreignPlatform(one)) - Number(!!foreignPlatform(other)),
   );
@@ -32,13 +33,13 @@ export async function diagnose(
 
 async function diagnoseCheck(
   bench: Bench,
-  { head, base, merged = base }: Commits,
+  { head, base, merged }: Required<Commits>,
   check: Check,
 ): Promise<Diagnosis> {
-  const runOn = (commit: string): Promise<Side> => Side.of(bench, { commit }, check.command);
+  const runOn = (commit: string): Promise<Side> => Side.of(bench, { commit }, check);
   const isRed = (side: Side): boolean => readTrial(check, side.trial) === 'red';
   const found = (cause: Diagnosis['cause'], commit: string, { trial }: Side): Diagnosis => {
-    return { cause, check, head, base: cause === 'merge' ? merged : base, commit, trial };
+    return { cause, check, head, base: commit === head || commit === base ? base : merged, commit, trial };
   };
 
   const onHead = await runOn(head);
@@ -51,8 +52,9 @@ async function diagnoseCheck(
     return found(isRed(onHead) ? 'flaky' : 'not-reproduced', head, onHead);
   }
 
-  const onBase = base === head ? undefined : await runOn(base);
-  const isOnBase = onBase !== undefined && failAlike(failing, onBase);
+  // The base is judged as CI saw it, since it may have been broken or mended since.
+  const onTested = merged === head ? undefined : await runOn(merged);
+  const isOnBase = onTested !== undefined && failAlike(failing, onTested);
   if (!isOnBase && !merge) {
     // The proof repeats this side later, so it is repeated now only on a sign of a flake.
     if (looksFlaky(onHead)) await repeat([onHead]);
@@ -60,13 +62,25 @@ async function diagnoseCheck(
   }
 
   // Both verdicts move the work to another commit, so one unlucky run must not decide them.
-  const blamed = isOnBase ? onBase : failing;
+  const blamed = isOnBase ? onTested : failing;
   await repeat([blamed]);
-  if (!blamed.isMixed) return isOnBase ? found('base', base, blamed) : found('merge', merge ?? head, blamed);
-  await repeat([onHead], true);
-  return onHead.isMixed
-    ? found('flaky', head, onHead)
-    : found('flaky', isOnBase ? base : (merge ?? head), blamed);
+  if (blamed.isMixed) {
+    await repeat([onHead], true);
+    if (onHead.isMixed) return found('flaky', head, onHead);
+    if (!isOnBase) return found('flaky', merge ?? head, blamed);
+  }
+  if (!isOnBase) return found('merge', merge ?? head, blamed);
+
+  const onTip = base === merged ? blamed : await runOn(base);
+  await repeat([onTip], blamed.isMixed);
+  if (onTip.isMixed) return found('flaky', base, onTip);
+  return failAlike(failing, onTip) ? found('base', base, onTip) : found('mended-base', head, onHead);
+}
+
+/** A log may name a commit that the base no longer has. One that names none tested the head as it is. */
+async function testedBase({ repository }: Bench, { head, base, merged }: Commits): Promise<string> {
+  const shared = await repository.mergeBase(merged ?? head, base).catch(() => undefined);
+  return shared ?? base;
 }
 
 /** A failure that the head adds to one of the base's is still the head's. */
@@ -78,6 +92,6 @@ function failAlike(failing: Side, onBase: Side): boolean {
 async function mergeOf({ repository }: Bench, head: string, base: string): Promise<string | undefined> {
   const ancestor = await repository.mergeBase(head, base);
   if (ancestor === undefined || ancestor === base) return undefined;
-  const result = await repository.merge(base, head);
+  const result = await repository.merge(head, base);
   return 'merged' in result ? result.merged : undefined;
 }

@@ -16,8 +16,9 @@ export class Experiment {
   }
 
   /** The diagnosis, when it ran this check on the commit that the change is for. */
-  diagnosisOf({ command }: Check): Diagnosis | undefined {
-    return this.#diagnosis?.check.command === command ? this.#diagnosis : undefined;
+  diagnosisOf(check: Check): Diagnosis | undefined {
+    const diagnosis = this.#diagnosis;
+    return diagnosis && keyOf(diagnosis.check) === keyOf(check) ? diagnosis : undefined;
   }
 
   without(check: Check): Promise<Side> {
@@ -32,7 +33,7 @@ export class Experiment {
   }
 
   async withOnly(paths: string[], check: Check): Promise<Side> {
-    const key = JSON.stringify([check.command, paths]);
+    const key = JSON.stringify([keyOf(check), paths]);
     const side = this.#sides.get(key) ?? (await this.#open(paths, check));
     this.#sides.set(key, side);
     return side;
@@ -40,10 +41,13 @@ export class Experiment {
 
   async #open(paths: string[], check: Check): Promise<Side> {
     const commit = this.#change.base;
-    if (paths.length === 0)
-      return Side.of(this.#bench, { commit }, check.command, this.diagnosisOf(check)?.trial);
+    if (paths.length === 0) return Side.of(this.#bench, { commit }, check, this.diagnosisOf(check)?.trial);
     const isWhole = paths.length === this.#change.files.length;
     const change = isWhole ? this.#change : await this.#bench.repository.select(this.#change, paths);
-    return Side.of(this.#bench, { commit, change }, check.command);
+    return Side.of(this.#bench, { commit, change }, check);
   }
+}
+
+function keyOf({ command, step }: Check): string {
+  return JSON.stringify([command, step]);
 }

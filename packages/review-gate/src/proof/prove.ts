@@ -1,4 +1,4 @@
-import type { Change, Check, Diagnosis, Proof } from '@muster/events';
+import { type Change, type Check, type Diagnosis, mergeParents, type Proof } from '@muster/events';
 import { type Edit, editsOf } from '../edits.ts';
 import { onlyAddsTests } from '../tampering/added-tests.ts';
 import { findTampering } from '../tampering/find-tampering.ts';
@@ -25,12 +25,13 @@ export async function prove(
 ): Promise<Proof> {
   const experiment = new Experiment(bench, change, diagnosis);
   const edits = editsOf(change);
+  const place = { commit: change.base, mergeOf: mergeParents(diagnosis) };
   const proofOf = (
     status: Proof['status'],
     { check, addedTests, before, after }: Finding,
     notes: string[],
   ): Proof => {
-    return { status, notes: [...new Set(notes)], commit: change.base, check, addedTests, before, after };
+    return { status, notes: [...new Set(notes)], ...place, check, addedTests, before, after };
   };
 
   const earlier: Finding[] = [];
@@ -58,7 +59,7 @@ export async function prove(
   }
 
   const [first] = earlier;
-  if (!first) return { status: 'none', notes: [NO_CHECK], commit: change.base, addedTests: [] };
+  if (!first) return { status: 'none', notes: [NO_CHECK], ...place, addedTests: [] };
   const { broken } = await otherFailures(experiment, checks);
   return proofOf('none', first, [...broken, ...earlier.slice(0, 3).flatMap(({ notes }) => notes)]);
 }

@@ -1,10 +1,9 @@
 import { resembles } from '@muster/digest';
-import type { Check, Trial } from '@muster/events';
+import { type Check, PLATFORM_NAMES, type Trial } from '@muster/events';
 import { TIMED_OUT } from './attempt.ts';
 
 export type Reading = 'passes' | 'red' | 'timed-out' | 'missing-program' | 'other-failure';
 
-const PLATFORMS = { linux: 'Linux', macos: 'macOS', windows: 'Windows' };
 const HERE = process.platform === 'darwin' ? 'macos' : 'linux';
 const MISSING_PROGRAM =
   /: command not found$|^\S*sh: (?:\d+: )?\S+: not found$|Missing script:|python[\d.]*: (?:No module named|can't open file)|No rule to make target|^make.*Error 127$/m;
@@ -22,5 +21,5 @@ export function readTrial(check: Check, { failures, exitCode, output }: Trial): 
 
 /** The name of the platform that CI ran the check on, when the sandbox is not that. */
 export function foreignPlatform({ platform = HERE }: Check): string | undefined {
-  return platform === HERE ? undefined : PLATFORMS[platform];
+  return platform === HERE ? undefined : PLATFORM_NAMES[platform];
 }

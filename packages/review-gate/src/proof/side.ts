@@ -1,4 +1,4 @@
-import type { Trial } from '@muster/events';
+import type { Check, Trial } from '@muster/events';
 import { attempt, type Bench, type Tree } from './attempt.ts';
 
 /** One command on one tree, and all that its runs have shown so far. */
@@ -14,9 +14,9 @@ export class Side {
   }
 
   /** Runs the command once, unless its trial is known already. */
-  static async of(bench: Bench, tree: Tree, command: string, known?: Trial): Promise<Side> {
+  static async of(bench: Bench, tree: Tree, check: Check, known?: Trial): Promise<Side> {
     const none = { runs: 0, failures: 0, exitCode: 0, output: '' };
-    const side = new Side(() => attempt(bench, tree, command), known ?? none);
+    const side = new Side(() => attempt(bench, tree, check), known ?? none);
     if (!known) await side.runAgain();
     return side;
   }

@@ -29,10 +29,12 @@ export async function findTampering(
   const after =
     manifests.length > 0 ? await readTexts(repository, await repository.commit(change), manifests) : before;
 
+  const builds = (check.step?.builds ?? []).map((build) => build.command);
+  const started = [...builds, check.command].join('\n');
   const scripts = [...packages].flatMap((path) => [
-    ...scriptsRunBy(check.command, readPackage(before.get(path) ?? '').scripts).values(),
+    ...scriptsRunBy(started, readPackage(before.get(path) ?? '').scripts).values(),
   ]);
-  const command = [check.command, ...scripts].join('\n');
+  const command = [started, ...scripts].join('\n');
   const settingsOf = (texts: Map<string, string>, path: string): string =>
     checkSettingsIn(path, texts.get(path) ?? '', command);
 
