@@ -150,6 +150,20 @@ describe('muster run', () => {
     expect(state.charges.map(({ confirmed }) => confirmed)).toEqual([true, false, true]);
   });
 
+  it('takes a task that starts with a dash', async () => {
+    const project = await openProject(playing([say('Seen.')]));
+    await project.cli(['run', 'explorer', '--force is ignored\n- why?', '--no-review']);
+    expect(lastText(project.model.requests[0]!)).toMatch(/\n--force is ignored\n- why\?$/);
+  });
+
+  it('keeps its own data out of a checkout that holds its home', async () => {
+    const project = await openProject(playing([FIX_CART, bash('true'), say('Fixed.')]));
+    project.env.MUSTER_HOME = join(project.directory, '.muster');
+    const { result } = await project.run({ inPlace: true });
+    expect(result.change!.files.map(({ path }) => path)).toEqual(['src/cart.js']);
+    expect(project.git('status', '--porcelain')).toBe('M src/cart.js');
+  });
+
   it('shortens a long report, and names the files that have all of it', async () => {
     const project = await openProject(playing([say('A line.\n'.repeat(500))]));
     const { stdout } = await project.cli(['run', 'explorer', '--no-review']);

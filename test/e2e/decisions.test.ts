@@ -141,6 +141,16 @@ it('Keep leaves the branch and the pull request as they are, and Discard deletes
   expect(pull.file('src/cart.js')).toBe(BROKEN_CART);
 });
 
+it('Keep does not claim a branch that GitHub refused', async () => {
+  const world = await openWorld(FIX, { settings: 'review: false\n' });
+  world.github.faults.fail(422, 'POST /repos/{owner}/{repo}/git/refs');
+  world.repository.push({ 'src/cart.js': BROKEN_CART });
+  const issue = world.repository.openIssue({ body: '@debugger' });
+  await world.result(issue);
+  issue.comment('/muster keep');
+  expect((await world.said(issue, 'none to keep')).body).not.toContain('**Kept**');
+});
+
 describe('a fork', () => {
   it('gets its fix as a patch, and none of its code is pushed', async () => {
     const world = await openWorld(FIX);

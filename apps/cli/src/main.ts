@@ -6,7 +6,8 @@ import { printError } from './terminal.ts';
 process.stdout.on('error', () => undefined);
 
 try {
-  await program.parseAsync();
+  // No option's name has a space, so "- fix this" and "--force is ignored" are tasks.
+  await program.parseAsync(process.argv.map((word) => (/^-[^=]*\s/.test(word) ? ` ${word}` : word)));
 } catch (error) {
   if (!(error instanceof MusterError)) throw error;
   printError(error.message);

@@ -14,6 +14,7 @@ program
   .description('run an agent on this checkout')
   .argument('<agent>')
   .argument('[task...]')
+  .showHelpAfterError('Put a task that has dashes in quotes. `muster run --help` lists the options.')
   .option('--json', 'print one event a line')
   .option('--model <tier|provider/id>', 'fast, default, reasoning, or a model')
   .option('--budget <usd>', 'the cost ceiling, such as 0.50')

@@ -4,6 +4,7 @@ import type { ConfirmCommand } from './choose-sandbox.ts';
 import { type Environment, problemsIn, readConfiguration, readOperator } from './configuration.ts';
 import { openEngine } from './engine.ts';
 import { decideLocally } from './local/decide-locally.ts';
+import { hideFromGit } from './local/hide-from-git.ts';
 import { localHost, type LocalSession } from './local/local-host.ts';
 import { runLocally, type RunOptions, userName } from './local/local-run.ts';
 import { projectRoot, readerOf } from './local/project-files.ts';
@@ -46,6 +47,7 @@ export async function createMuster({
     openEngine({ operator, confirmCommand }),
     readConfiguration(operator, readerOf(root)),
   ]);
+  await hideFromGit(operator.home);
   const { registry } = configuration;
   const sessions = new Map<string, LocalSession>();
   const lifecycle = engine.lifecycle(localHost(sessions));

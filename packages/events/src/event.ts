@@ -118,7 +118,7 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('subagent_end', resultSchema.shape),
   /** A follow-up took over, so this run's controls no longer act. */
   event('run_superseded', { by: z.string() }),
-  event('decision_made', { decision: decisionSchema, by: z.string() }),
+  event('decision_made', { decision: decisionSchema, by: z.string(), requestId: z.string().optional() }),
   event('decision_carried_out', {
     /** The commit or pull request that Apply made. */
     commit: z.string().optional(),

@@ -127,7 +127,7 @@ function record(state: RunState, event: RunEvent): void {
       state.supersededBy = event.by;
       break;
     case 'decision_made':
-      state.decision = { kind: event.decision, by: event.by };
+      state.decision = { kind: event.decision, by: event.by, requestId: event.requestId };
       state.decisionProblem = undefined;
       break;
     case 'decision_carried_out':

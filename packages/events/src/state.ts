@@ -73,7 +73,7 @@ export interface RunState {
   review?: Review;
   result?: RunResult;
   supersededBy?: string;
-  decision?: { kind: Decision; by: string; outcome?: EventOf<'decision_carried_out'> };
+  decision?: { kind: Decision; by: string; requestId?: string; outcome?: EventOf<'decision_carried_out'> };
   decisionProblem?: string;
 }
 

@@ -40,10 +40,16 @@ export function answer(services: Services, id: string, callId: string, reply: An
 }
 
 /** Of any number of racing decisions on a change, one is taken. The host carries it out. */
-export function decide(services: Services, id: string, decision: Decision, by: string): Promise<boolean> {
+export function decide(
+  services: Services,
+  id: string,
+  decision: Decision,
+  by: string,
+  requestId?: string,
+): Promise<boolean> {
   return amend(services, id, (state) => {
     if (!isUndecided(state) || state.decision?.kind === decision) return undefined;
-    return { events: [{ type: 'decision_made', decision, by }] };
+    return { events: [{ type: 'decision_made', decision, by, requestId }] };
   });
 }
 

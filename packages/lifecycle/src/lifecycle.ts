@@ -17,7 +17,7 @@ export interface Lifecycle {
   stop(id: string, by: string): Promise<boolean>;
   steer(id: string, message: Omit<EventOf<'steer_received'>, 'type'>): Promise<boolean>;
   answer(id: string, callId: string, answer: Answer): Promise<boolean>;
-  decide(id: string, decision: Decision, by: string): Promise<boolean>;
+  decide(id: string, decision: Decision, by: string, requestId?: string): Promise<boolean>;
   settleDecision(id: string, outcome: EventOf<'decision_carried_out' | 'decision_failed'>): Promise<void>;
   find(id: string): Promise<RunState | undefined>;
   tree(id: string): Promise<RunTree>;
@@ -33,7 +33,7 @@ export function createLifecycle(services: Services): Lifecycle {
     stop: (id, by) => stop(services, id, by),
     steer: (id, message) => steer(services, id, message),
     answer: (id, callId, reply) => answer(services, id, callId, reply),
-    decide: (id, decision, by) => decide(services, id, decision, by),
+    decide: (id, decision, by, requestId) => decide(services, id, decision, by, requestId),
     settleDecision: (id, outcome) => settleDecision(services, id, outcome),
     find: (id) => findRun(store, id),
     tree: async (id) => treeOf(store, await readRun(store, id)),

@@ -43,8 +43,11 @@ export function show(id: string): Promise<void> {
 
 export function decide(id: string, decision: Decision): Promise<void> {
   return withMuster(async (muster) => {
+    const { state } = await muster.show(id);
     await muster.decide(id, decision);
-    print(decisionNote((await muster.show(id)).state, decision));
+    print(decisionNote(state, decision));
+    if (state.decision?.outcome && state.decision.kind === 'keep')
+      print(`The branch that you kept is still there: git branch -D ${state.spec.branch}`);
   });
 }
 

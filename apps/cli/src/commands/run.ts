@@ -20,14 +20,17 @@ export interface RunFlags {
 export async function run(agent: string, task: string, flags: RunFlags): Promise<void> {
   const options = runOptions(agent, task, flags);
   const prompts = isInteractive && !flags.json ? await import('../prompts.ts') : undefined;
-  const muster = await createMuster({ confirmCommand: prompts?.confirmCommand });
+  const stop = interruption();
+  const muster = await createMuster({
+    confirmCommand: prompts && ((script, problem) => prompts.confirmCommand(script, problem, stop)),
+  });
   try {
     const onEvent = flags.json ? jsonLines(print) : stepLines(print, flags.inPlace ?? false);
     const tree = await muster.run({
       ...options,
-      signal: interruption(),
+      signal: stop.signal,
       onEvent,
-      onQuestion: prompts?.askQuestion,
+      onQuestion: prompts && ((question) => prompts.askQuestion(question, stop)),
     });
     const { state } = tree;
     if (state.status !== 'completed') process.exitCode = 1;
@@ -62,8 +65,8 @@ function runOptions(agent: string, task: string, flags: RunFlags): RunOptions {
 }
 
 /** The first Ctrl-C stops the run and keeps its work. A second ends the process. */
-function interruption(): AbortSignal {
+function interruption(): AbortController {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
-  return controller.signal;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
+  return controller;
 }

@@ -26,7 +26,11 @@ export async function carryOutDecision(bot: Bot, { key: runId, signal }: JobAtte
 
 async function act(bot: Bot, state: RunState, signal: AbortSignal): Promise<Outcome> {
   const change = state.result?.change;
-  if (!change || state.decision?.kind === 'keep') return {};
+  if (!change) return {};
+  if (state.decision?.kind === 'keep') {
+    if ((await bot.books.publications.get(state.id))?.branch?.commit) return {};
+    throw new MusterError('This change is on no branch, so there is none to keep. Save its patch instead.');
+  }
 
   const origin = await currentOrigin(bot.books, state.spec);
   const isApply = state.decision?.kind === 'apply';
