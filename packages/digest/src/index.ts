@@ -1,2 +1,3 @@
 export { type Digest, digest, Digester, digestStream } from './digest.ts';
 export { failureSignature, resembles } from './likeness.ts';
+export { testNameOf } from './failing-tests.ts';

@@ -11,9 +11,13 @@ export {
 export { createMuster, type Muster, type MusterOptions } from './create-muster.ts';
 export { type Engine, openEngine, secretsOf } from './engine.ts';
 export { findAgent } from './find-agent.ts';
+export { adopt } from './local/adopt.ts';
 export { artifactFolder } from './local/artifacts.ts';
 export { localOriginOf } from './local/local-host.ts';
 export type { RunOptions } from './local/local-run.ts';
 export { projectRoot, readerOf } from './local/project-files.ts';
+export type { OpenSubject, Subject } from './local/subject.ts';
 export { projectInstructions } from './project-instructions.ts';
+export type { CommitField } from './settings/commit.ts';
+export type { Rule } from './settings/rule.ts';
 export type { Settings } from './settings/resolve-settings.ts';

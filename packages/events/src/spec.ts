@@ -12,6 +12,8 @@ const policySchema = z.object({
   teamCost: microsSchema,
   repositoryDayCost: microsSchema,
   installationMonthCost: microsSchema,
+  /** Set for a run that a rule started. Such runs share it, so they cannot use up the day for people. */
+  ruleDayCost: microsSchema.optional(),
   timeMs: z.int(),
   maxTimeMs: z.int(),
   commandTimeMs: z.int(),

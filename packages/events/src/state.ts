@@ -94,3 +94,8 @@ export function isUndecided(state: RunState): boolean {
   if (!state.result?.change || state.supersededBy || state.spec.role !== 'agent') return false;
   return !state.decision || (state.decision.kind === 'keep' && state.decision.outcome !== undefined);
 }
+
+/** The commits that people have and that a run's change goes on: its base, or the two that were merged to make that. */
+export function parentsOf({ diagnosis }: RunState, change: Change): [string, ...string[]] {
+  return diagnosis?.cause === 'merge' ? [diagnosis.head, diagnosis.base] : [change.base];
+}

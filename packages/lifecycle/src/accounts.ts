@@ -26,13 +26,16 @@ export function accountsOf(spec: RunSpec, now: Date = new Date()): Account[] {
 export function sharedAccounts({ source, policy }: Pick<RunSpec, 'source' | 'policy'>, now: Date): Account[] {
   if (!source.installation) return [];
   const [year, month, day] = [now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate()];
+  const daily = (kind: string, label: string, ceiling: Micros): Account => ({
+    id: `${kind}:${source.repository}:${now.toISOString().slice(0, 10)}`,
+    label,
+    ceiling,
+    resetsAt: new Date(Date.UTC(year, month, day + 1)).toISOString(),
+  });
+  const { ruleDayCost } = policy;
   return [
-    {
-      id: `repository:${source.repository}:${now.toISOString().slice(0, 10)}`,
-      label: 'this repository’s daily ceiling',
-      ceiling: policy.repositoryDayCost,
-      resetsAt: new Date(Date.UTC(year, month, day + 1)).toISOString(),
-    },
+    ...(ruleDayCost === undefined ? [] : [daily('rules', 'the daily ceiling for rules', ruleDayCost)]),
+    daily('repository', 'this repository’s daily ceiling', policy.repositoryDayCost),
     {
       id: `installation:${source.installation}:${now.toISOString().slice(0, 7)}`,
       label: 'this installation’s monthly ceiling',

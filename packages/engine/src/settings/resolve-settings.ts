@@ -1,4 +1,6 @@
 import type { Policy } from '@muster/events';
+import { DEFAULT_COMMIT_MESSAGE } from './commit.ts';
+import type { Rule } from './rule.ts';
 import type { Limits, OperatorSettings, RepositorySettings } from './schema.ts';
 
 const DOLLAR = 1_000_000;
@@ -29,6 +31,9 @@ export interface Settings {
   policy: Policy;
   requiredRole: NonNullable<RepositorySettings['required_role']>;
   defaultTools: NonNullable<RepositorySettings['default_tools']>;
+  commit: { template: string; signOff: boolean | string };
+  on: Rule[];
+  ruleDayCost: number;
 }
 
 export function resolveSettings(operator: OperatorSettings, repository: RepositorySettings): Settings {
@@ -41,6 +46,12 @@ export function resolveSettings(operator: OperatorSettings, repository: Reposito
   return {
     requiredRole: chosen.required_role ?? 'write',
     defaultTools: chosen.default_tools ?? 'core',
+    commit: {
+      template: repository.commit?.message ?? operator.commit?.message ?? DEFAULT_COMMIT_MESSAGE,
+      signOff: repository.commit?.sign_off ?? operator.commit?.sign_off ?? false,
+    },
+    on: chosen.on ?? [],
+    ruleDayCost: chosen.on_daily_cost ?? 5 * DOLLAR,
     policy: {
       cost: limit('max_cost'),
       maxCost: maximum('max_cost'),

@@ -1,6 +1,8 @@
 import { priceSchema } from '@muster/budget';
 import { permissionsSchema } from '@muster/registry';
 import { z } from 'zod';
+import { commitSchema } from './commit.ts';
+import { ruleSchema } from './rule.ts';
 import { count, dollars, duration, flag, plainValue, strings, thinkingLevel } from './values.ts';
 
 const limits = {
@@ -47,6 +49,11 @@ export const repositorySettingsSchema = z
       .record(z.string().regex(/^[A-Za-z_]\w*$/), plainValue)
       .describe('Plain variables for every command.'),
     services: z.array(service).describe('Servers to start on the sandbox’s own loopback.'),
+    commit: commitSchema.describe('The message and sign-off of Muster’s commits.'),
+    on: z
+      .array(ruleSchema, 'expected a list of rules, each starting with a dash')
+      .describe('Rules that start an agent on a failed check or a label.'),
+    on_daily_cost: dollars.describe('The ceiling for all runs that rules start in a UTC day.'),
   })
   .partial();
 
