@@ -7,8 +7,11 @@ import { followBranch } from './pulls.ts';
 
 type Content = string | Uint8Array;
 
-/** Paths and their new contents. Null deletes; a mode makes an executable (100755) or a symlink (120000). */
-export type Files = Record<string, Content | { content: Content; mode: '100755' | '120000' } | null>;
+/** Paths and their new contents. Null deletes; a mode makes an executable, a symlink, or a submodule at a commit. */
+export type Files = Record<
+  string,
+  Content | { content: Content; mode: '100755' | '120000' | '160000' } | null
+>;
 
 interface FileCommit {
   files: Files;
@@ -28,6 +31,7 @@ export function commitFiles(
   const changes = Object.entries(files).map(([path, file]): TreeChange => {
     if (file === null) return { path, mode: '100644', sha: null };
     const plain = typeof file === 'string' || file instanceof Uint8Array;
+    if (!plain && file.mode === '160000') return { path, mode: file.mode, sha: String(file.content) };
     return { path, mode: plain ? '100644' : file.mode, sha: git.writeBlob(plain ? file : file.content) };
   });
   const followed = onto ? [onto] : [];

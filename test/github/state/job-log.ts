@@ -1,15 +1,14 @@
-import type { Check } from './model.ts';
+import type { Check, Step } from './model.ts';
 
-/** What a runner writes for a job that checks out the code and runs one command. */
+/** What a runner writes for a job that checks out the code and runs its commands. */
 export function jobLog(
   { repository, name, startedAt, job }: Check,
   output: string,
   exitCode: number,
 ): string {
-  const { run, command, labels } = job!;
+  const { run, earlier = [], labels } = job!;
   const fullName = `${repository.owner.login}/${repository.name}`;
   const subject = repository.git.readCommit(run.testedSha).message.split('\n')[0];
-  const script = command.trimEnd().split('\n');
   const checkedOut =
     run.event === 'pull_request'
       ? [
@@ -38,12 +37,8 @@ export function jobLog(
     ...group('Checking out the ref', checkedOut.with(0, `[command]${checkedOut[0]}`)),
     '[command]/usr/bin/git log -1 --format=%H',
     run.testedSha,
-    ...group(`Run ${script[0]}`, [
-      ...script.map((line) => `\u001B[36;1m${line}\u001B[0m`),
-      'shell: /usr/bin/bash -e {0}',
-    ]),
-    ...(output ? output.trimEnd().split('\n') : []),
-    ...(exitCode === 0 ? [] : [`##[error]Process completed with exit code ${exitCode}.`]),
+    ...earlier.flatMap((step) => stepLog(step, '', step.exitCode ?? 0)),
+    ...stepLog(job!, output, exitCode),
     'Post job cleanup.',
     '[command]/usr/bin/git version',
     'Cleaning up orphan processes',
@@ -53,6 +48,23 @@ export function jobLog(
     (line, index) => `${new Date(start + index).toISOString().replace('Z', '0000Z')} ${line}\n`,
   );
   return `\uFEFF${stamped.join('')}`;
+}
+
+function stepLog(
+  { command, shell = '/usr/bin/bash -e {0}', env }: Step,
+  output: string,
+  exitCode: number,
+): string[] {
+  const script = command.trimEnd().split('\n');
+  return [
+    ...group(`Run ${script[0]}`, [
+      ...script.map((line) => `\u001B[36;1m${line}\u001B[0m`),
+      `shell: ${shell}`,
+      ...(env ? ['env:', ...Object.entries(env).map(([name, value]) => `  ${name}: ${value}`)] : []),
+    ]),
+    ...(output ? output.trimEnd().split('\n') : []),
+    ...(exitCode === 0 ? [] : [`##[error]Process completed with exit code ${exitCode}.`]),
+  ];
 }
 
 function group(title: string, lines: string[]): string[] {

@@ -15,8 +15,7 @@ export interface JobResult {
   log?: string;
 }
 
-export interface JobOptions extends JobResult {
-  command: string;
+export interface JobOptions extends JobResult, Pick<Job, 'command' | 'shell' | 'env' | 'earlier'> {
   /** Default: `test`. */
   name?: string;
   /** Default: `Run <command>`. */
@@ -32,10 +31,18 @@ export interface JobOptions extends JobResult {
 export type Trigger = Pick<WorkflowRun, 'event' | 'sha' | 'branch' | 'headRepository' | 'testedSha'>;
 
 export function addJob(repository: Repository, trigger: Trigger, options: JobOptions): Check {
-  const { command, name = 'test', workflow = 'CI', labels = ['ubuntu-latest'] } = options;
+  const {
+    command,
+    shell,
+    env,
+    earlier,
+    name = 'test',
+    workflow = 'CI',
+    labels = ['ubuntu-latest'],
+  } = options;
   const run = runFor(repository, trigger, workflow);
   const stepName = options.stepName ?? `Run ${command.split('\n')[0]}`;
-  const check = startJob(repository, name, { run, command, stepName, labels });
+  const check = startJob(repository, name, { run, command, shell, env, earlier, stepName, labels });
   if (!options.running) finishJob(check, options);
   return check;
 }

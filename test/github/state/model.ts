@@ -170,10 +170,17 @@ export interface Check {
   job?: Job;
 }
 
-export interface Job {
+export interface Step {
+  command: string;
+  /** As the runner prints it. */
+  shell?: string;
+  env?: Record<string, string>;
+}
+
+export interface Job extends Step {
   run: WorkflowRun;
   attempt: number;
-  command: string;
+  earlier?: (Step & { exitCode?: number })[];
   stepName: string;
   labels: string[];
   log: string;
