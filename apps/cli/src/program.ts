@@ -1,4 +1,4 @@
-import { decisionSchema, thinkingLevelSchema } from '@muster/events';
+import { decisionSchema, THINKING_OPTIONS } from '@muster/events';
 import type { Role } from '@muster/github-app';
 import { Command, Option } from 'commander';
 import type { RunFlags } from './commands/run.ts';
@@ -20,11 +20,17 @@ program
   .option('--budget <usd>', 'the cost ceiling, such as 0.50')
   .option('--time <time>', 'the time ceiling, such as 5m')
   .addOption(
-    new Option('--thinking <level>', 'how hard the model thinks').choices(thinkingLevelSchema.options),
+    new Option('--thinking <level>', 'how hard the model thinks; ultra also fans the work out').choices(
+      THINKING_OPTIONS,
+    ),
   )
   .option('--no-review', 'skip the review by a stronger model')
   .option('--in-place', 'edit this checkout rather than a copy')
   .option('--resume <id>', 'go on from an earlier run')
+  .addOption(
+    new Option('--input <json>', 'the value for an agent that declares an input').conflicts('inputFile'),
+  )
+  .option('--input-file <file|->', 'read that value from a file')
   .option('--instructions <file>', 'append a file to the system prompt')
   .action(async (agent: string, task: string[], flags: RunFlags) => {
     await (await import('./commands/run.ts')).run(agent, task.join(' '), flags);

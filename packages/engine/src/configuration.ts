@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { couldBeAModel } from '@muster/models';
 import { type AgentFile, loadRegistry, type Problem, readAgentFolder, type Registry } from '@muster/registry';
+import { TOOL_NAMES } from '@muster/tools';
 import { BrokenSettings, parseSettings } from './settings/parse-settings.ts';
 import { resolveSettings, type Settings } from './settings/resolve-settings.ts';
 import {
@@ -14,8 +15,6 @@ import {
 } from './settings/schema.ts';
 
 export const SETTINGS_PATHS = ['.github/muster.yml', '.github/muster.yaml'];
-
-const TOOLS = ['read', 'glob', 'grep', 'bash', 'edit', 'write', 'question', 'todo'];
 
 export type Environment = Record<string, string | undefined>;
 
@@ -78,7 +77,7 @@ export function registryOf(
   { defaultTools }: Settings,
   env: Environment,
 ): Registry {
-  return loadRegistry(scopes, { defaultTools, env, tools: TOOLS });
+  return loadRegistry(scopes, { defaultTools, env, tools: TOOL_NAMES });
 }
 
 /** Everything that is wrong with the settings and the agent files. */

@@ -46,6 +46,7 @@ export async function openEngine({ operator, server, confirmCommand, log }: Engi
     })),
   });
   const secrets = secretsOf(operator);
+  const toolSettings = { env, privateHosts: settings.private_hosts ?? [] };
   return {
     operator,
     store,
@@ -53,7 +54,7 @@ export async function openEngine({ operator, server, confirmCommand, log }: Engi
     workspaces,
     secrets,
     shellProblem,
-    lifecycle: (host) => createLifecycle({ store, models, host, secrets, shellProblem }),
+    lifecycle: (host) => createLifecycle({ store, models, host, toolSettings, secrets, shellProblem }),
   };
 }
 

@@ -49,3 +49,7 @@ export type AgentDefinition = z.infer<typeof agentDefinitionSchema>;
 export function changesFiles(agent: AgentDefinition): boolean {
   return agent.tools.includes('edit') || agent.tools.includes('write');
 }
+
+export function runsCommands(agent: AgentDefinition): boolean {
+  return agent.tools.includes('bash');
+}

@@ -37,6 +37,8 @@ const toolResultSchema = z.object({
   outcome: z.string(),
   exitCode: z.int().optional(),
   diff: z.string().optional(),
+  /** Shown to the model after the output. */
+  images: z.array(imageSchema).optional(),
 });
 export type ToolResult = z.infer<typeof toolResultSchema>;
 
@@ -46,6 +48,8 @@ const resultSchema = z.object({
   /** For any reason but `done`: the cause and the next step. */
   detail: z.string().optional(),
   report: z.string(),
+  /** The report's value, for an agent that declares an `output`. */
+  output: z.json().optional(),
   /** This run and everything that it started. */
   costUsd: z.number(),
   citations: z.array(citationSchema),
@@ -112,7 +116,12 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('stop_requested', { by: z.string() }),
   event('question_asked', { question: questionSchema }),
   event('question_answered', { callId: z.string(), answer: answerSchema }),
-  event('child_started', { childId: z.string(), callId: z.string() }),
+  event('child_started', {
+    childId: z.string(),
+    callId: z.string(),
+    /** It can change files. */
+    writes: z.boolean().optional(),
+  }),
   event('proof_finished', { proof: proofSchema }),
   event('review_finished', { review: reviewSchema }),
   event('subagent_end', resultSchema.shape),

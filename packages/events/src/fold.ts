@@ -81,8 +81,8 @@ function record(state: RunState, event: RunEvent): void {
       findCall(state, event.callId).target = event.target;
       break;
     case 'tool_finished': {
-      const { status, output, outcome, exitCode, diff } = event;
-      findCall(state, event.callId).result = { status, output, outcome, exitCode, diff };
+      const { status, output, outcome, exitCode, diff, images } = event;
+      findCall(state, event.callId).result = { status, output, outcome, exitCode, diff, images };
       break;
     }
     case 'workspace_saved':

@@ -49,6 +49,10 @@ export const runSpecSchema = z.object({
   role: z.enum(['agent', 'child', 'reviewer']),
   agent: agentDefinitionSchema,
   task: z.string(),
+  /** Checked against the agent's `input`. */
+  input: z.json().optional(),
+  /** It is to split its work among children on its own model. */
+  ultra: z.boolean().optional(),
   instructions: z.string().optional(),
   requestedBy: z.string(),
   /** The conversation that it belongs to. */

@@ -19,13 +19,23 @@ export function totalCost(tree: RunTree): Micros {
   return costOf(runsOf(tree).flatMap((state) => state.charges));
 }
 
-/** What counts against the time ceiling: its own work, and the slowest child of each step that it waited on. */
+/** What counts against the time ceiling: its own work, and each step's wait for its children. */
 export function timeUsed({ state, children }: RunTree): number {
   const delegated = children.filter((child) => child.state.spec.role !== 'reviewer');
   const batches = Map.groupBy(delegated, (child) => {
     const started = state.children.find(({ childId }) => childId === child.state.id);
     return state.calls.find((call) => call.id === started?.callId)?.step;
   });
-  const waits = [...batches.values()].map((batch) => Math.max(...batch.map(timeUsed)));
+  const waits = [...batches.values()].map((batch) => timeInTurns(batch, state.spec.policy.parallel));
   return waits.reduce((sum, wait) => sum + wait, state.activeMs);
+}
+
+/** Each child starts when one of the places comes free. */
+function timeInTurns(children: RunTree[], places: number): number {
+  const freeAt = Array.from({ length: places }, () => 0);
+  for (const child of children) {
+    const earliest = Math.min(...freeAt);
+    freeAt[freeAt.indexOf(earliest)] = earliest + timeUsed(child);
+  }
+  return Math.max(...freeAt);
 }

@@ -27,6 +27,7 @@ export function githubHost(engine: Engine, access: Access, books: Books): Host {
         brief: async (order) =>
           brief({ client: access.client(repo.installation), repository, spec, origin, ...order }),
         instructions: () => projectInstructions(repository, origin.configCommit),
+        trustedCommit: origin.configCommit,
         registry: async () => (await configurationOf(engine, access, repo, origin.configCommit)).registry,
         canAsk: true,
       };

@@ -1,4 +1,5 @@
-import type { Account, Micros, RunSpec } from '@muster/events';
+import { type Account, type Micros, MusterError, type RunSpec } from '@muster/events';
+import type { Store } from '@muster/store';
 
 /** Enough for a report and a review of the longest run, so a large ceiling is not left a quarter unused. */
 const MOST_HELD_BACK = 1_000_000;
@@ -6,6 +7,14 @@ const MOST_HELD_BACK = 1_000_000;
 /** What work may not touch, so that the report and the review can still be paid for. */
 export function heldBack({ role, ceiling }: Pick<RunSpec, 'role' | 'ceiling'>): Micros {
   return role === 'reviewer' ? 0 : Math.min(Math.floor(ceiling / 4), MOST_HELD_BACK);
+}
+
+/** The most that a child of this run could spend, as things stand. */
+export async function affordableCeiling(store: Store, spec: RunSpec): Promise<Micros> {
+  const [own] = await store.ledger().balances([runAccount(spec)]);
+  const left = (own?.available ?? 0) - heldBack(spec);
+  if (left <= 0) throw new MusterError('Too little of your budget is left to start another agent.');
+  return left;
 }
 
 export function runAccount(

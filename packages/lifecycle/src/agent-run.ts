@@ -6,10 +6,11 @@ import {
   type RunState,
   untoldSteers,
 } from '@muster/events';
-import { runLoop } from '@muster/runner';
+import { checkedOutput, runLoop } from '@muster/runner';
 import type { Workspace } from '@muster/workspace';
 import { assess } from './assess.ts';
 import { begin } from './begin.ts';
+import { correctionDue, endingAfter, typedReport } from './corrections.ts';
 import { endEvent, reportSoFar } from './ending.ts';
 import { earlierRuns } from './logs.ts';
 import { openWorkspace } from './open-workspace.ts';
@@ -25,9 +26,15 @@ export async function runAgentToEnd(run: Run): Promise<void> {
     : begin(run, earlier));
   const snapshot = (): Promise<Change | undefined> => snapshotOf(state, workspace);
   try {
-    const runtime = runtimeOf(run, { earlier, workspace, snapshot });
+    const runtime = await runtimeOf(run, { earlier, workspace, snapshot });
     for (;;) {
       const report = (await runLoop(runtime)) || reportSoFar(state);
+      const typed = checkedOutput(state.spec.agent, report);
+      const correction = correctionDue(state, typed);
+      if (correction) {
+        await journal.append({ type: 'message_added', kind: 'notice', text: correction });
+        continue;
+      }
       await updateLockfiles(run, workspace);
       const findings = await assess(run, report);
       const objections = objectionsToSend(state, findings.review);
@@ -38,7 +45,10 @@ export async function runAgentToEnd(run: Run): Promise<void> {
       // A message that arrives during the proof or the review is answered, not dropped.
       const { seq } = state;
       if (untoldSteers(state).length > 0 && !state.wrapUp) continue;
-      const end = await endEvent(run.services, state, state.wrapUp ?? { reason: 'done' }, findings);
+      const end = await endEvent(run.services, state, state.wrapUp ?? endingAfter(typed), {
+        ...findings,
+        ...typedReport(typed),
+      });
       if (await journal.appendUnlessStale(end, seq)) return;
     }
   } catch (error) {
@@ -54,7 +64,7 @@ export async function runAgentToEnd(run: Run): Promise<void> {
 }
 
 async function snapshotOf(state: RunState, workspace: Workspace | undefined): Promise<Change | undefined> {
-  const keepsChanges = changesFiles(state.spec.agent) || state.children.length > 0;
+  const keepsChanges = changesFiles(state.spec.agent) || state.children.some(({ writes }) => writes);
   return keepsChanges ? workspace?.snapshot() : undefined;
 }
 

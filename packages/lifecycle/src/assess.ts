@@ -1,22 +1,25 @@
 import {
   type Change,
+  type Check,
   type Citation,
   type HeldFile,
   mergeParents,
   type Proof,
   type Review,
+  type RunResult,
   type RunState,
 } from '@muster/events';
 import { checkCitations, holdBack, prove } from '@muster/review-gate';
 import type { Repository } from '@muster/workspace';
 import { checksFor } from './checks.ts';
-import { earlierRuns } from './logs.ts';
+import { earlierRuns, treeOf } from './logs.ts';
 import { reviewWork } from './review-work.ts';
 import { benchOf, type Run } from './run.ts';
 import type { Services } from './services.ts';
 
 export interface Findings {
   report: string;
+  output?: RunResult['output'];
   citations: Citation[];
   change?: Change;
   held: HeldFile[];
@@ -33,7 +36,7 @@ export async function assess(run: Run, draft: string): Promise<Findings> {
   if (findings.change && !state.proof) {
     await journal.append({ type: 'phase_started', phase: 'proving' });
     const { change } = findings;
-    const checks = checksFor(state, await earlierRuns(services.store, state));
+    const checks = await withChildrensChecks(run, checksFor(state, await earlierRuns(services.store, state)));
     const proof = await prove(benchOf(run), { change, checks, diagnosis: state.diagnosis });
     await journal.append({ type: 'proof_finished', proof });
   }
@@ -88,6 +91,15 @@ async function withParents(
     ...citation,
     parent: parents.find((_, index) => edits[index]?.edits.every(({ path }) => path !== citation.path)),
   }));
+}
+
+/** What proved a child's part may prove the whole, though its parent ran nothing. */
+async function withChildrensChecks({ services, state }: Run, own: Check[]): Promise<Check[]> {
+  const { children } = await treeOf(services.store, state);
+  const theirs = children.flatMap((child) => child.state.result?.proof?.check ?? []);
+  return [...own, ...theirs].filter(
+    (check, index, all) => all.findIndex(({ command }) => command === check.command) === index,
+  );
 }
 
 function ownWork({ spec, start, change }: RunState): Change | undefined {

@@ -6,6 +6,7 @@ import {
   type EventBody,
   MusterError,
   placeOf,
+  type RunSpec,
   type RunState,
 } from '@muster/events';
 import { systemPrompt } from '@muster/runner';
@@ -69,7 +70,8 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
   const news = newsOfDiagnosis(state, previous, room * OWN_SHARE);
   const fate = previous?.decision && FATES[previous.decision.kind];
   const context = [briefing.text, news, fate, carried.note].filter(Boolean);
-  const task = context.length > 0 ? `## Your task, from ${spec.requestedBy}\n\n${spec.task}` : spec.task;
+  const asked = taskWithInput(spec);
+  const task = context.length > 0 ? `## Your task, from ${spec.requestedBy}\n\n${asked}` : asked;
 
   const saved: EventBody[] = carried.change ? [{ type: 'workspace_saved', change: carried.change }] : [];
   await journal.append(
@@ -87,6 +89,10 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
     { type: 'message_added', kind: 'task', text: [...context, task].join('\n\n'), images: briefing.images },
   );
   return commit;
+}
+
+function taskWithInput({ task, input }: RunSpec): string {
+  return input === undefined ? task : `${task}\n\nInput:\n${JSON.stringify(input)}`.trim();
 }
 
 /** Better said now than after paying a model to find it out. */

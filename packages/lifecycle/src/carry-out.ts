@@ -37,6 +37,12 @@ export async function carryOut(services: Services, job: JobAttempt): Promise<voi
   }
 }
 
+/** A worker that holds the run hears of the stop itself, unless that worker was this job's last attempt. */
+export async function carryOutStop(services: Services, job: JobAttempt): Promise<void> {
+  const { stoppedBy, status } = await readRun(services.store, job.key);
+  if (stoppedBy && (status !== 'running' || job.attempt > 1)) await carryOut(services, job);
+}
+
 async function work(
   services: Services,
   journal: HeldJournal,

@@ -1,14 +1,24 @@
-import { type RunResult, type RunSpec, type RunTree, timeUsed } from '@muster/events';
+import {
+  changesFiles,
+  type RunResult,
+  type RunSpec,
+  type RunState,
+  type RunTree,
+  timeUsed,
+} from '@muster/events';
 import { rulesOf, Waiting } from '@muster/runner';
 import { heldBack } from './accounts.ts';
+import { stop } from './controls.ts';
 import { runJob } from './jobs.ts';
 import { findRun, treeOf } from './logs.ts';
 import type { Run } from './run.ts';
 import type { Services } from './services.ts';
 
+const CHILDRENS_SHARE_OF_TIME = 0.8;
+
 export interface ChildRequest extends Pick<
   RunSpec,
-  'role' | 'agent' | 'task' | 'model' | 'ceiling' | 'instructions' | 'follows'
+  'role' | 'agent' | 'task' | 'input' | 'model' | 'ceiling' | 'instructions' | 'follows'
 > {
   /** Names the request within its parent, so that asking again finds the same child. */
   callId: string;
@@ -18,29 +28,52 @@ export interface ChildRequest extends Pick<
  * Gives a child's result. A reviewer runs at once; for any other child that has not finished this throws
  * `Waiting`, and the parent asks again when it is woken.
  */
-export async function runChild(run: Run, { callId, ...request }: ChildRequest): Promise<RunResult> {
-  const { state, journal, services } = run;
-  const childId = `${state.id}-${callId}`;
-  if (!state.children.some((child) => child.childId === childId)) {
-    await services.store.runs.create(await childSpec(run, childId, request), []);
-    await journal.append({ type: 'child_started', childId, callId });
-  }
-  if (request.role === 'reviewer') await run.carryOutHere(childId);
-
-  run.signal.throwIfAborted();
-  const child = await findRun(services.store, childId);
-  if (!child?.result) throw new Waiting('children');
-  return child.result;
+export async function runChild(run: Run, request: ChildRequest): Promise<RunResult> {
+  if (!hasChild(run.state, request.callId)) await startChild(run, request);
+  if (request.role === 'reviewer') await run.carryOutHere(childIdOf(run.state, request.callId));
+  return (await endedChild(run, request.callId)).result;
 }
 
-/** Queues as many of a waiting run's children as may work at once, in the order asked. */
-export async function dispatchChildren({ store }: Services, { state, children }: RunTree): Promise<void> {
-  const atWork = children.filter((child) => !child.state.result).slice(0, state.spec.policy.parallel);
-  const due = atWork.filter(
-    (child) => child.state.status === 'queued' || child.state.spec.role === 'reviewer',
-  );
-  if (state.status === 'waiting')
-    await store.queue.send(due.map((child) => runJob(child.state.id, state.spec)));
+export function hasChild({ children }: RunState, callId: string): boolean {
+  return children.some((child) => child.callId === callId);
+}
+
+/** It is queued once its parent has begun to wait. */
+export async function startChild(run: Run, { callId, ...request }: ChildRequest): Promise<void> {
+  const childId = childIdOf(run.state, callId);
+  await run.services.store.runs.create(await childSpec(run, childId, request), []);
+  await run.journal.append({ type: 'child_started', childId, callId, writes: changesFiles(request.agent) });
+}
+
+/** Throws `Waiting` until the child has ended. */
+export async function endedChild(run: Run, callId: string): Promise<RunState & { result: RunResult }> {
+  run.signal.throwIfAborted();
+  const child = await findRun(run.services.store, childIdOf(run.state, callId));
+  if (!child?.result) throw new Waiting('children');
+  return { ...child, result: child.result };
+}
+
+/**
+ * Queues as many of a waiting run's children as may work at once, in the order asked. Those already at work
+ * are queued too, which does nothing unless their jobs were lost with the process that held them.
+ */
+export async function dispatchChildren(services: Services, { state, children }: RunTree): Promise<void> {
+  if (state.status !== 'waiting') return;
+  const unfinished = children.map((child) => child.state).filter(({ result }) => !result);
+  const { stoppedBy } = state;
+  if (stoppedBy) await Promise.all(unfinished.map(({ id }) => stop(services, id, stoppedBy)));
+  const due = unfinished.slice(0, state.spec.policy.parallel);
+  await services.store.queue.send(due.map(({ id }) => runJob(id, state.spec)));
+}
+
+function childIdOf(parent: RunState, callId: string): string {
+  return `${parent.id}-${callId}`;
+}
+
+/** Children that must queue for a place share the time, so that the last still ends before its parent must. */
+function timeShare({ spec, calls, steps }: RunState): number {
+  const waiting = calls.filter((call) => call.step === steps && !call.result);
+  return CHILDRENS_SHARE_OF_TIME / Math.max(1, Math.ceil(waiting.length / spec.policy.parallel));
 }
 
 async function childSpec(
@@ -53,6 +86,8 @@ async function childSpec(
   const leftMs = spec.timeMs - timeUsed(await treeOf(services.store, state));
   return {
     ...spec,
+    input: undefined,
+    ultra: undefined,
     instructions: undefined,
     follows: undefined,
     ...request,
@@ -67,7 +102,9 @@ async function childSpec(
     ],
     timeMs: Math.max(
       1,
-      Math.floor(Math.min(request.agent.timeoutMs ?? Infinity, isReviewer ? leftMs : leftMs * 0.8)),
+      Math.floor(
+        Math.min(request.agent.timeoutMs ?? Infinity, isReviewer ? leftMs : leftMs * timeShare(state)),
+      ),
     ),
     policy: { ...spec.policy, rules: rulesOf(spec) },
   };

@@ -7,6 +7,7 @@ import { endEvent, type Ending, reportSoFar } from './ending.ts';
 import type { Site } from './host.ts';
 import type { HeldJournal } from './journal.ts';
 import { treeOf } from './logs.ts';
+import { rescueChildrensWork } from './merge-child.ts';
 import type { Services } from './services.ts';
 
 export class Stopped extends MusterError {
@@ -29,10 +30,13 @@ export async function endEarly(
     await stop(services, child.state.id, state.stoppedBy ?? state.spec.agent.name);
   if (unfinished.length > 0) throw new Waiting('children');
 
+  const ended = children.map((child) => child.state);
+  const conflicts = site ? await rescueChildrensWork(site, journal, ended) : [];
+
   const report = reportSoFar(state);
   const bare: Findings = { report, citations: [], held: [] };
   const findings = site ? await inspect(services, site.repository, state, report).catch(() => bare) : bare;
-  const proof = findings.change && (state.proof ?? noProof(findings.change.base));
+  const proof = findings.change && (state.proof ?? noProof(findings.change.base, conflicts));
   const review = state.review ?? { verdict: 'not-reviewed', reason: 'the run ended first' };
   await journal.append(
     await endEvent(services, state, endingFor(state, error), { ...findings, proof, review }),
@@ -46,11 +50,13 @@ function endingFor(state: RunState, error: MusterError): Ending {
   return { reason: 'error', detail: error.message };
 }
 
-function noProof(commit: string): Proof {
+function noProof(commit: string, conflicts: string[]): Proof {
+  const unresolved =
+    conflicts.length > 0 ? [`Its children’s changes conflict, as marked in ${conflicts.join(', ')}.`] : [];
   return {
     status: 'none',
     commit,
     addedTests: [],
-    notes: ['The run ended before its change could be tested.'],
+    notes: ['The run ended before its change could be tested.', ...unresolved],
   };
 }

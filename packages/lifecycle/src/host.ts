@@ -37,6 +37,8 @@ export interface Site {
   brief(order: BriefingOrder): Promise<Briefing>;
   /** The project's `AGENTS.md` or its like, from a commit that maintainers control. */
   instructions(): Promise<string | undefined>;
+  /** That commit. */
+  trustedCommit: string;
   registry(): Promise<Registry>;
   canAsk: boolean;
 }

@@ -19,8 +19,8 @@ export function runJob(id: string, { source }: RunSpec): Job {
   return { kind: RUN_JOB, key: id, group: source.repository };
 }
 
-/** Ends a run that no worker holds, without waiting behind other runs for one. */
-export function stopJob({ id }: RunSpec): Job {
+/** Ends a stopped run that no worker holds, without waiting behind other runs for one. */
+export function stopJob({ id }: Pick<RunSpec, 'id'>): Job {
   return { kind: STOP_JOB, key: id };
 }
 
@@ -33,7 +33,7 @@ export function jobsAfter(host: Host, spec: RunSpec, events: EventBody[]): Job[]
   const urgent = (ended && !parent) || events.some(({ type }) => URGENT.has(type));
   return [
     ...host.announce(root, urgent),
-    ...(ended && parent ? [runJob(parent.id, spec)] : []),
+    ...(ended && parent ? [runJob(parent.id, spec), stopJob(parent)] : []),
     ...(handedBack ? [runJob(spec.id, spec)] : []),
   ];
 }

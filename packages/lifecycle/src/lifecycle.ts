@@ -1,5 +1,5 @@
 import type { Answer, Decision, EventOf, RunSpec, RunState, RunTree } from '@muster/events';
-import { carryOut } from './carry-out.ts';
+import { carryOut, carryOutStop } from './carry-out.ts';
 import { answer, decide, settleDecision, steer, stop } from './controls.ts';
 import { RUN_JOB, runJob, STOP_JOB } from './jobs.ts';
 import { findRun, readRun, treeOf } from './logs.ts';
@@ -39,7 +39,7 @@ export function createLifecycle(services: Services): Lifecycle {
     tree: async (id) => treeOf(store, await readRun(store, id)),
     async work(runsAtOnce) {
       await store.queue.work(RUN_JOB, runsAtOnce, (job) => carryOut(services, job));
-      await store.queue.work(STOP_JOB, STOPS_AT_ONCE, (job) => carryOut(services, job));
+      await store.queue.work(STOP_JOB, STOPS_AT_ONCE, (job) => carryOutStop(services, job));
     },
   };
 }

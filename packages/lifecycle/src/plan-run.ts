@@ -10,20 +10,24 @@ import {
   type RunSpec,
   type Source,
   type ThinkingLevel,
+  type ThinkingOption,
 } from '@muster/events';
 import type { Models } from '@muster/models';
+import { checkedInput } from '@muster/runner';
 
 export interface RunOptions {
   budget?: Micros;
   timeMs?: number;
   model?: string;
-  thinking?: ThinkingLevel;
+  thinking?: ThinkingOption;
 }
 
 export interface RunRequest {
   id: string;
   agent: AgentDefinition;
   task: string;
+  /** For an agent that declares an `input`. */
+  input?: unknown;
   instructions?: string;
   requestedBy: string;
   thread: string;
@@ -34,7 +38,11 @@ export interface RunRequest {
 }
 
 /** Settles a request's model and limits. Refuses, before anything is spent, one that asks for too much. */
-export function planRun(models: Models, { options, ...request }: RunRequest): RunSpec {
+export function planRun(
+  models: Models,
+  { options, ...request }: RunRequest,
+  isFollowUp: boolean = false,
+): RunSpec {
   const { agent, policy } = request;
   if (options.budget !== undefined && options.budget > policy.maxCost) {
     throw tooMuch('A budget', formatDollars(options.budget), formatDollars(policy.maxCost), 'max_cost');
@@ -42,12 +50,19 @@ export function planRun(models: Models, { options, ...request }: RunRequest): Ru
   if (options.timeMs !== undefined && options.timeMs > policy.maxTimeMs) {
     throw tooMuch('A time', formatDuration(options.timeMs), formatDuration(policy.maxTimeMs), 'timeout');
   }
+  const model = chooseModel(models, agent, policy, options);
+  const ultra = options.thinking === 'ultra' && agent.tools.includes('task');
+  if (options.thinking === 'ultra' && !ultra)
+    model.notes.push(`${agent.name} cannot delegate, so ultra only makes it think hard.`);
+  const needsNoInput = isFollowUp && request.input === undefined;
   return {
     ...request,
+    input: needsNoInput ? undefined : checkedInput(agent, request.input, request.task),
+    ultra,
     role: 'agent',
     branch: `muster/${agent.name.replaceAll(/[^\w-]+/g, '-')}/${request.id}`,
     ancestors: [],
-    model: chooseModel(models, agent, policy, options),
+    model,
     ceiling: options.budget ?? Math.min(agent.maxCost ?? policy.cost, policy.maxCost),
     timeMs: options.timeMs ?? Math.min(agent.timeoutMs ?? policy.timeMs, policy.maxTimeMs),
   };
@@ -66,7 +81,7 @@ export function chooseModel(
     [policy.model, 'settings'],
   ];
   const levels: [ThinkingLevel | undefined, Chooser][] = [
-    [options.thinking, 'request'],
+    [options.thinking === 'ultra' ? 'high' : options.thinking, 'request'],
     [agent.thinking, 'agent'],
     [policy.thinking, 'settings'],
   ];

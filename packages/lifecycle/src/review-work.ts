@@ -4,6 +4,7 @@ import { review, reviewerAgent } from '@muster/review-gate';
 import { accountsOf } from './accounts.ts';
 import type { Findings } from './assess.ts';
 import { runChild } from './children.ts';
+import { childsOwnChange } from './merge-child.ts';
 import type { Run } from './run.ts';
 
 const MOST_INPUT_BYTES = 60_000;
@@ -31,6 +32,8 @@ export async function reviewWork(run: Run, findings: Findings): Promise<Review> 
   const affordableBytes = (ceiling * INPUT_SHARE) / services.models.describe(model).inputMicrosPerToken;
   return review({
     ...findings,
+    // A child answers for its own change, not for what its parent had done before.
+    change: spec.role === 'child' ? await childsOwnChange(run.site.repository, state) : findings.change,
     task: spec.task,
     commands: state.calls.flatMap(({ target = '', result }) =>
       result?.exitCode === undefined ? [] : [{ command: target, exitCode: result.exitCode }],

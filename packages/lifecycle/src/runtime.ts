@@ -1,9 +1,10 @@
 import type { Change, Micros, RunSpec, RunState } from '@muster/events';
 import { heldReason } from '@muster/review-gate';
 import type { Runtime } from '@muster/runner';
-import { coreTools } from '@muster/tools';
+import { builtInTools } from '@muster/tools';
 import type { Workspace } from '@muster/workspace';
 import { accountsOf, heldBack } from './accounts.ts';
+import { delegationOf } from './delegation.ts';
 import type { Run } from './run.ts';
 
 interface Setting {
@@ -13,13 +14,25 @@ interface Setting {
 }
 
 /** Hands the loop its tools and its money. */
-export function runtimeOf(run: Run, { earlier, workspace, snapshot }: Setting): Runtime {
+export async function runtimeOf(run: Run, { earlier, workspace, snapshot }: Setting): Promise<Runtime> {
   const { services, journal, signal, timeShort } = run;
   const { spec } = run.state;
   const ledger = services.store.ledger(journal.lease);
+  const meter: Runtime['meter'] = (purpose) => ({
+    ledger,
+    runId: spec.id,
+    accounts: () => accountsOf(spec),
+    holdBack: purpose === 'work' ? heldBack(spec) : keptForReview(spec),
+    onCharge: (charge) => journal.append({ type: 'model_charged', charge }),
+  });
   const tools = workspace
-    ? coreTools({
+    ? await builtInTools(spec.agent.tools, {
+        spec,
         workspace,
+        settings: services.toolSettings,
+        models: services.models,
+        meter: meter('work'),
+        delegation: delegationOf(run, earlier, workspace),
         commandTimeMs: spec.policy.commandTimeMs,
         heldBack: (path) => heldNote(spec, path),
       })
@@ -28,14 +41,8 @@ export function runtimeOf(run: Run, { earlier, workspace, snapshot }: Setting): 
     journal,
     earlier,
     models: services.models,
-    tools: tools.filter(({ name }) => spec.agent.tools.includes(name)),
-    meter: (purpose) => ({
-      ledger,
-      runId: spec.id,
-      accounts: () => accountsOf(spec),
-      holdBack: purpose === 'work' ? heldBack(spec) : keptForReview(spec),
-      onCharge: (charge) => journal.append({ type: 'model_charged', charge }),
-    }),
+    tools,
+    meter,
     snapshot,
     canAsk: run.site.canAsk,
     signal,

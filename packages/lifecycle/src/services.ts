@@ -1,11 +1,13 @@
 import type { Models } from '@muster/models';
 import type { Store } from '@muster/store';
+import type { ToolSettings } from '@muster/tools';
 import type { Host } from './host.ts';
 
 export interface Services {
   store: Store;
   models: Models;
   host: Host;
+  toolSettings: ToolSettings;
   /** Our own keys, which must never be published. */
   secrets: string[];
   /** Why no command may run on this machine, if none may. */

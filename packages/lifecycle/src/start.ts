@@ -10,7 +10,7 @@ export async function start(services: Services, request: RunRequest, follows?: s
   const existing = await findRun(store, request.id);
   if (existing) return existing.spec;
 
-  let spec = planRun(models, request);
+  let spec = planRun(models, request, follows !== undefined);
   if (follows) {
     // Before its work is taken over, so that an Apply racing with this either wins or is void.
     await amend(services, follows, (state) =>

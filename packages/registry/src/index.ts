@@ -1,5 +1,5 @@
 export { permissionsSchema } from './access/permissions-schema.ts';
-export { decidingRule, strictest } from './access/rules.ts';
+export { decidingRule, isWhollyDenied, strictest } from './access/rules.ts';
 export { namesTool } from './access/tool-names.ts';
 export { matchesWildcard } from './access/wildcard.ts';
 export { type AgentFile, isAgentPath, MAX_AGENT_FILE_BYTES } from './agent-file.ts';

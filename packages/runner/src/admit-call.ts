@@ -8,7 +8,7 @@ import type { Tool } from './tool.ts';
 
 /** A call that may run, or the result that it gets instead. */
 export type Admitted = { call: Call; target: string } & (
-  | { tool: Tool; input: unknown }
+  | { tool: Tool; input: unknown; approved: string[] }
   | { result: ToolResult }
 );
 
@@ -39,10 +39,8 @@ export async function admitCall(runtime: Runtime, call: Call): Promise<Admitted>
 
   const target = tool.target(parsed.data);
   const wasCutOff = call.target !== undefined && (tool.effect === 'write' || tool.effect === 'execute');
-  const result = wasCutOff
-    ? failure('interrupted', INTERRUPTED)
-    : await refusal(runtime, call, tool, parsed.data);
-  return result ? { call, target, result } : { call, target, tool, input: parsed.data };
+  if (wasCutOff) return { call, target, result: failure('interrupted', INTERRUPTED) };
+  return { call, target, tool, input: parsed.data, ...(await permission(runtime, call, tool, parsed.data)) };
 }
 
 export function failure(outcome: string, output: string): ToolResult {
@@ -56,12 +54,13 @@ export function failure(outcome: string, output: string): ToolResult {
   };
 }
 
-async function refusal(
+/** The call's denial, or else whichever of its subjects a person had to approve. */
+async function permission(
   runtime: Runtime,
   call: Call,
   tool: Tool,
   input: unknown,
-): Promise<ToolResult | undefined> {
+): Promise<{ result: ToolResult } | { approved: string[] }> {
   const target = tool.target(input);
   let subjects: string[];
   try {
@@ -72,15 +71,15 @@ async function refusal(
   }
 
   const { effect, reason } = await judge(rulesOf(runtime.journal.state.spec), { tool: tool.name, subjects });
-  if (effect === 'allow') return undefined;
+  if (effect === 'allow') return { approved: [] };
   if (effect === 'deny') return denial(reason);
 
   const text = `May it use ${tool.name}? ${reason}`;
   const answer = await ask(runtime, { callId: call.id, kind: 'approval', text, target });
-  if (answer.approved) return undefined;
+  if (answer.approved) return { approved: subjects };
   return denial(`${reason} The answer from ${answer.by} was no.${answer.text ? ` ${answer.text}` : ''}`);
 }
 
-function denial(reason: string): ToolResult {
-  return { status: 'denied', outcome: 'denied', output: `Denied. ${reason}` };
+function denial(reason: string): { result: ToolResult } {
+  return { result: { status: 'denied', outcome: 'denied', output: `Denied. ${reason}` } };
 }

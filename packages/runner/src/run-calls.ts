@@ -23,10 +23,19 @@ export async function runCalls(runtime: Runtime, calls: Call[]): Promise<void> {
     await runtime.journal.append(...starts);
 
     // Every call is let finish, so that one that must wait does not lose the others' results.
-    const outcomes = await Promise.allSettled(admitted.map((entry) => runCall(runtime, entry)));
+    const reads = admitted.filter((entry) => !isWait(entry));
+    const outcomes = await Promise.allSettled(reads.map((entry) => runCall(runtime, entry)));
+    // These only start a child or collect its work, and both must happen in the order asked.
+    for (const entry of admitted.filter(isWait)) {
+      outcomes.push(...(await Promise.allSettled([runCall(runtime, entry)])));
+    }
     const rejected = outcomes.find((outcome) => outcome.status === 'rejected');
     if (rejected) throw rejected.reason;
   }
+}
+
+function isWait(admitted: Admitted): boolean {
+  return 'tool' in admitted && admitted.tool.effect === 'wait';
 }
 
 function batchesOf({ tools }: Runtime, calls: Call[]): Call[][] {
@@ -56,16 +65,18 @@ async function runCall(runtime: Runtime, admitted: Admitted): Promise<void> {
 
 async function execute(
   runtime: Runtime,
-  { call, tool, input }: Extract<Admitted, { tool: unknown }>,
+  { call, tool, input, approved }: Extract<Admitted, { tool: unknown }>,
 ): Promise<ToolResult> {
-  const signal = AbortSignal.any([runtime.signal, runtime.timeShort]);
+  // A child's finished work is collected however little time is left.
+  const signal =
+    tool.effect === 'wait' ? runtime.signal : AbortSignal.any([runtime.signal, runtime.timeShort]);
   const rules = rulesOf(runtime.journal.state.spec);
   try {
     signal.throwIfAborted();
     return await tool.execute(input, {
       callId: call.id,
       signal,
-      mayRead: (path) => mayRead(rules, path),
+      mayRead: (path) => mayRead(rules, path, approved),
       ask: (question) => ask(runtime, { ...question, callId: call.id }),
     });
   } catch (error) {

@@ -5,7 +5,8 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { createWorkspace } from '../../../test/support/workspace.ts';
-import { coreTools } from './core-tools.ts';
+import { builtInTools } from './built-in-tools.ts';
+import type { Workbench } from './workbench.ts';
 
 let workspace: Workspace;
 
@@ -20,11 +21,12 @@ beforeEach(async () => {
 function toolsOf(on: Workspace) {
   const heldBack = (path: string) =>
     path.startsWith('.github/') ? 'Workflows are not published.' : undefined;
-  return coreTools({ workspace: on, commandTimeMs: 30_000, heldBack });
+  const names = ['read', 'glob', 'grep', 'bash', 'edit', 'write', 'question', 'todo'];
+  return builtInTools(names, { workspace: on, commandTimeMs: 30_000, heldBack } as Workbench);
 }
 
-function toolNamed(name: string, tools = toolsOf(workspace)) {
-  return tools.find((tool) => tool.name === name)!;
+async function toolNamed(name: string, tools = toolsOf(workspace)) {
+  return (await tools).find((tool) => tool.name === name)!;
 }
 
 /** Calls a tool as the runner does. */
@@ -34,7 +36,7 @@ async function call(
   overrides: Partial<ToolContext> = {},
   tools = toolsOf(workspace),
 ): Promise<ToolResult> {
-  const tool = toolNamed(name, tools);
+  const tool = await toolNamed(name, tools);
   const context: ToolContext = {
     callId: 'call',
     signal: new AbortController().signal,
@@ -54,13 +56,11 @@ const bytesOf = (path: string) => workspace.files.read(path, 1e6);
 const rows = (count: number, row: (number: number) => string) =>
   Array.from({ length: count }, (_, index) => `${row(index + 1)}\n`).join('');
 
-test('the six file and shell tools are described in about 400 tokens', () => {
-  const described = toolsOf(workspace)
-    .slice(0, 6)
-    .map(({ name, description, input }) => {
-      const { $schema: _dialect, ...parameters } = z.toJSONSchema(input, { io: 'input' });
-      return { name, description, parameters };
-    });
+test('the six file and shell tools are described in about 400 tokens', async () => {
+  const described = (await toolsOf(workspace)).slice(0, 6).map(({ name, description, input }) => {
+    const { $schema: _dialect, ...parameters } = z.toJSONSchema(input, { io: 'input' });
+    return { name, description, parameters };
+  });
   expect(described.map(({ name }) => name)).toEqual(['read', 'glob', 'grep', 'bash', 'edit', 'write']);
   expect(countTokens(JSON.stringify(described))).toBeLessThan(400);
 });
@@ -119,7 +119,7 @@ describe('glob and grep', () => {
     const rules = { mayRead: (path: string) => !path.includes('secret') };
     expect(await call('glob', { pattern: 'find/*.js' })).toMatchObject({ outcome: '2 files' });
     expect(await call('glob', { pattern: 'find/*.js' }, rules)).toMatchObject({
-      output: 'find/cart.js',
+      output: expect.stringMatching(/^find\/cart\.js\n\[Permission rules keep 1 file out/),
       outcome: '1 file',
     });
     expect(await call('grep', { pattern: '(?i)total', path: 'find' })).toMatchObject({
@@ -184,7 +184,7 @@ describe('bash', () => {
     });
     expect(output).toContain('AssertionError: 0 != 180');
     const path = /Cut from 200001 lines.* at (\S+)\]/.exec(output)![1]!;
-    await expect(toolNamed('read').subjects!({ path })).resolves.not.toHaveLength(0);
+    await expect((await toolNamed('read')).subjects!({ path })).resolves.not.toHaveLength(0);
     expect(await outputOf('read', { path, offset: 50_000, limit: 1 })).toMatch(/^50000\t50000\n/);
     expect(await outputOf('grep', { path, pattern: 'Assert' })).toContain('100001:AssertionError');
     expect(await outputOf('bash', { command: `sed -n 777p ${path}` })).toBe('777\n[exit 0]');
@@ -267,7 +267,10 @@ test('rules and the held-back note see where a link leads', async () => {
     /\nWorkflows are not published.$/,
   );
   for (const name of ['read', 'grep', 'edit', 'write']) {
-    expect(await toolNamed(name).subjects!({ path })).toEqual(['flows/ci.yml', '.github/workflows/ci.yml']);
+    expect(await (await toolNamed(name)).subjects!({ path })).toEqual([
+      'flows/ci.yml',
+      '.github/workflows/ci.yml',
+    ]);
   }
 });
 

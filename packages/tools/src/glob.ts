@@ -1,5 +1,6 @@
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
+import { withheldNote } from './withheld.ts';
 import { count, joinLines } from './wording.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -23,6 +24,7 @@ export function globTool({ workspace }: Workbench): Tool<z.infer<typeof input>> 
         paths.slice(0, MAX_PATHS).join('\n') ||
           'No files match. Use **/ for any depth. Ignored files show only when the pattern starts in their folder.',
         rest.length > 0 && `[${rest.length} more, in ${foldersOf(rest)}. Narrow the pattern to see them.]`,
+        withheldNote(found.length - paths.length),
       );
       return { status: 'done', output, outcome: count(paths.length, 'file') };
     },

@@ -1,9 +1,10 @@
-import type { Tool } from '@muster/runner';
-import type { SearchMatch } from '@muster/workspace';
+import type { Tool, ToolContext } from '@muster/runner';
+import type { SearchMatch, Workspace } from '@muster/workspace';
 import { z } from 'zod';
 import { firstPage } from './page.ts';
 import { pathSubjects } from './subjects.ts';
 import { wholeNumber } from './whole-number.ts';
+import { withheldNote } from './withheld.ts';
 import { count, joinLines } from './wording.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -42,6 +43,7 @@ export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> 
       const output = joinLines(
         rows.join('\n') || 'No matches. Ignored files are searched only when path names them.',
         cut && '[More matches exist. Narrow the pattern, path or glob.]',
+        !cut && withheldNote(await countWithheld(workspace, { path, glob }, context)),
       );
       return {
         status: 'done',
@@ -50,6 +52,20 @@ export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> 
       };
     },
   };
+}
+
+/** Counts the files in reach, matching or not: a count of matches would give a secret away a guess at a time. */
+async function countWithheld(
+  { files }: Workspace,
+  { path, glob }: { path?: string; glob?: string },
+  context: ToolContext,
+): Promise<number> {
+  const start = (await files.resolve(path || '.')) || '.';
+  const extension = /^[^!].*(\.\w+)$/.exec(glob ?? '')?.[1] ?? '';
+  const reached = (await files.glob('**', context.signal)).filter(
+    (file) => file.endsWith(extension) && (start === '.' || file.startsWith(`${start}/`)),
+  );
+  return reached.filter((file) => !context.mayRead(file)).length;
 }
 
 /** A path is given once, above its lines. */

@@ -1,1 +1,3 @@
-export { coreTools } from './core-tools.ts';
+export { builtInTools, TOOL_NAMES } from './built-in-tools.ts';
+export type { AgentOutcome, AgentRequest, Delegation } from './delegation.ts';
+export type { ToolSettings } from './workbench.ts';

@@ -1,8 +1,23 @@
+import type { RunSpec } from '@muster/events';
+import type { Meter, Models } from '@muster/models';
 import type { Workspace } from '@muster/workspace';
+import type { Delegation } from './delegation.ts';
+
+/** What the operator has decided that tools need to know. None of it may reach a command or a model. */
+export interface ToolSettings {
+  env: Record<string, string | undefined>;
+  privateHosts: string[];
+}
 
 /** What one run's tools work with. */
 export interface Workbench {
+  spec: RunSpec;
   workspace: Workspace;
+  settings: ToolSettings;
+  models: Models;
+  /** What a tool spends is reserved through this, and so is under the run's ceilings and on its receipt. */
+  meter: Meter;
+  delegation: Delegation;
   /** The longest that a command may run. */
   commandTimeMs: number;
   /** A sentence when a change to this path will not be published. */

@@ -1,7 +1,8 @@
+import { text } from 'node:stream/consumers';
 import { createMuster, localOriginOf, type RunOptions } from '@muster/engine';
-import { isUndecided, type ThinkingLevel } from '@muster/events';
+import { isUndecided, messageOf, MusterError, type ThinkingOption } from '@muster/events';
 import { parseDollars, parseDuration } from '@muster/registry';
-import { dim, isInteractive, print } from '../terminal.ts';
+import { dim, isInteractive, openInput, print } from '../terminal.ts';
 import { decisionNote, nextSteps, resultView } from '../views/result.ts';
 import { jsonLines, stepLines } from '../views/steps.ts';
 
@@ -10,15 +11,17 @@ export interface RunFlags {
   model?: string;
   budget?: string;
   time?: string;
-  thinking?: ThinkingLevel;
+  thinking?: ThinkingOption;
   review: boolean;
   inPlace?: boolean;
   resume?: string;
   instructions?: string;
+  input?: string;
+  inputFile?: string;
 }
 
 export async function run(agent: string, task: string, flags: RunFlags): Promise<void> {
-  const options = runOptions(agent, task, flags);
+  const options = runOptions(agent, task, await readInput(flags), flags);
   const prompts = isInteractive && !flags.json ? await import('../prompts.ts') : undefined;
   const stop = interruption();
   const muster = await createMuster({
@@ -46,13 +49,15 @@ export async function run(agent: string, task: string, flags: RunFlags): Promise
   }
 }
 
-function runOptions(agent: string, task: string, flags: RunFlags): RunOptions {
+function runOptions(agent: string, task: string, input: unknown, flags: RunFlags): RunOptions {
   const { model, thinking, inPlace, resume, budget, time } = flags;
+  const usualTask = resume
+    ? 'Go on from where you left off, and finish the task.'
+    : 'Do your job on this project.';
   return {
     agent: agent.replace(/^[@/]/, ''),
-    task:
-      task.trim() ||
-      (resume ? 'Go on from where you left off, and finish the task.' : 'Do your job on this project.'),
+    task: task.trim() || (input === undefined ? usualTask : ''),
+    input,
     model,
     thinking,
     inPlace,
@@ -62,6 +67,15 @@ function runOptions(agent: string, task: string, flags: RunFlags): RunOptions {
     budgetUsd: budget === undefined ? undefined : parseDollars(budget) / 1e6,
     timeMs: time === undefined ? undefined : parseDuration(time),
   };
+}
+
+async function readInput({ input, inputFile }: RunFlags): Promise<unknown> {
+  const json = inputFile === undefined ? input : await text(openInput(inputFile));
+  try {
+    return json === undefined ? undefined : JSON.parse(json);
+  } catch (error) {
+    throw new MusterError(`${inputFile ?? '--input'} is not JSON in UTF-8: ${messageOf(error)}`);
+  }
 }
 
 /** The first Ctrl-C stops the run and keeps its work. A second ends the process. */

@@ -39,6 +39,7 @@ export function resultView(tree: RunTree, { home, isWhole }: { home: string; isW
       `${plain(result.detail)}\n${dim(`To go on: muster run ${state.spec.agent.name} --resume ${state.id}`)}`,
     result && state.steps > 0 && shortened(result.report),
     plain(evidence(state).join('\n')),
+    ...(isWhole || result?.reason !== 'done' ? childReports(tree, shortened) : []),
     result?.change && diffView(result.change, shortened),
     receiptView(tree),
   ]
@@ -57,6 +58,18 @@ export function decisionNote({ spec }: RunState, decision: Decision): string {
   return decision === 'apply'
     ? `Applied to ${localOriginOf(spec).root}. Nothing was committed.`
     : 'Discarded.';
+}
+
+/** A parent that did not finish has not passed on what its children found. */
+function childReports({ children }: RunTree, shortened: (text: string) => string): string[] {
+  return children
+    .filter(({ state }) => state.spec.role !== 'reviewer' && state.steps > 0)
+    .flatMap((child) => {
+      const { state } = child;
+      const heading = `${styleText('bold', plain(state.spec.agent.displayName))} ${describeEnding(state)}`;
+      return [`${heading}\n${shortened(state.result?.report ?? '')}`, ...childReports(child, shortened)];
+    })
+    .map((block) => block.replaceAll(/^(?=.)/gm, '  '));
 }
 
 function evidence({ result, diagnosis, setup }: RunState): string[] {

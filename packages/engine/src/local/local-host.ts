@@ -37,6 +37,7 @@ export function localHost(sessions: Map<string, LocalSession>): Host {
         brief: async ({ previous }) =>
           briefing(previous ? [] : await repository.listFiles(spec.source.commit)),
         instructions: () => projectInstructions(repository, spec.source.commit),
+        trustedCommit: spec.source.commit,
         registry: async () => registry,
         canAsk,
       };

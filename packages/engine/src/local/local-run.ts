@@ -7,7 +7,7 @@ import {
   type RunEvent,
   type RunState,
   type RunTree,
-  type ThinkingLevel,
+  type ThinkingOption,
 } from '@muster/events';
 import { type Lifecycle, runId } from '@muster/lifecycle';
 import type { LocalCheckout } from '@muster/workspace';
@@ -22,12 +22,14 @@ import { readInstructions } from './project-files.ts';
 export interface RunOptions {
   agent: string;
   task: string;
+  /** For an agent that declares an `input`, and checked against it. */
+  input?: unknown;
   /** The cost ceiling in US dollars, with children and review. Default: the agent's, else the settings'. */
   budgetUsd?: number;
   timeMs?: number;
   /** A tier, a model's id, or `provider/id`. */
   model?: string;
-  thinking?: ThinkingLevel;
+  thinking?: ThinkingOption;
   /** Default: the settings', which is true. */
   review?: boolean;
   /** A file to append to the agent's system prompt. */
@@ -112,6 +114,7 @@ async function start(
       id,
       agent: findAgent(configuration, options.agent),
       task,
+      input: options.input,
       instructions: instructions ?? previous?.spec.instructions,
       requestedBy: userName(),
       thread: previous?.spec.thread ?? id,

@@ -53,7 +53,7 @@ async function start(
   request: Request,
   agent: AgentDefinition,
   task: string,
-  { thinking, ...options }: CommandOptions,
+  options: CommandOptions,
   follows: string | undefined,
 ): Promise<void> {
   await request.bot.lifecycle.start(
@@ -64,7 +64,7 @@ async function start(
       requestedBy: request.sender,
       thread: threadKey(request.thread),
       policy: request.configuration.settings.policy,
-      options: { ...options, thinking: thinking === 'ultra' ? 'high' : thinking },
+      options,
       ...(await pin(request)),
     },
     follows,

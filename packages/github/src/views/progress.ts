@@ -27,7 +27,7 @@ export function progressComment(tree: RunTree): string {
 export function currentActivity(state: RunState): string {
   if (state.result) return state.result.reason === 'done' ? 'finished' : `ended (${state.result.reason})`;
   if (state.stoppedBy) return 'is stopping';
-  if (state.status === 'queued') return 'is starting';
+  if (state.status === 'queued') return state.spec.role === 'child' ? 'is queued' : 'is starting';
   if (state.waitingOn)
     return state.waitingOn === 'person' ? 'is waiting for an answer' : 'is waiting for its specialists';
   const running = state.calls.findLast((call) => call.target !== undefined && !call.result);

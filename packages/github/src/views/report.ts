@@ -4,7 +4,11 @@ import type { Scene } from './scene.ts';
 
 /** A run's report, filtered, with each line that it cites linked to the commit that has it. */
 export function reportOf(state: RunState, scene: Scene, maxBytes: number, whole?: string): string {
-  const { report = '', citations = [] } = state.result ?? {};
+  const { report = '', citations = [], output } = state.result ?? {};
+  if (output !== undefined) {
+    const json = `\`\`\`json\n${JSON.stringify(output, undefined, 2)}\n\`\`\``;
+    return safeMarkdown(json, { maxBytes, secrets: scene.secrets, whole });
+  }
   const links = citations.flatMap((citation) => {
     const commit = commitWith(citation, state, scene);
     return commit ? [{ text: citation.text, url: permalink(citation, commit, scene) }] : [];

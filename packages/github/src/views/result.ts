@@ -2,6 +2,7 @@ import {
   describeEnding,
   describeReview,
   formatDuration,
+  plural,
   type RunState,
   type RunTree,
   timeUsed,
@@ -74,9 +75,15 @@ function childBlocks(tree: RunTree, scene: Scene, room: number): string {
       code(state.spec.model.model),
       costLine(child),
     );
-    return quotedBlock(
-      folded(summary, paragraphs(reportOf(state, scene, share / 2), childBlocks(child, scene, share / 2))),
+    const body = paragraphs(
+      `<i>${inlineText(state.spec.task || JSON.stringify(state.spec.input), 200)}</i>`,
+      state.result?.detail && inlineText(state.result.detail, 300),
+      reportOf(state, scene, share / 2),
+      childBlocks(child, scene, share / 2),
+      `<sub>${dotted(badge(state), `thinking ${state.spec.model.thinking}`)}</sub>`,
     );
+    return quotedBlock(folded(summary, body));
   });
-  return paragraphs(...blocks);
+  const rest = children.length - shown.length;
+  return paragraphs(...blocks, rest > 0 && `${plural(rest, 'more specialist')} on the receipt.`);
 }

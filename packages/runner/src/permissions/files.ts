@@ -17,10 +17,27 @@ export function judgePath(layers: RuleLayers, tool: string, given: string): Verd
   return strictest([...verdicts, isWide ? undefined : judgePath(layers, 'read', path)]);
 }
 
-/** Whether a path may appear among a search's results. */
-export function mayRead(layers: RuleLayers, path: string): boolean {
+/**
+ * Whether a path may appear among a search's results. A person's approval of the search's own subjects
+ * opens what the same rules hold back, and nothing else.
+ */
+export function mayRead(layers: RuleLayers, path: string, approved: string[] = []): boolean {
   const searches = SEARCH_TOOLS.map((tool) => judgeByNarrowRules(layers, tool, path));
-  return (strictest([judgePath(layers, 'read', path), ...searches])?.effect ?? 'allow') === 'allow';
+  const { effect = 'allow' } = strictest([judgePath(layers, 'read', path), ...searches]) ?? {};
+  if (effect !== 'ask' || approved.length === 0) return effect === 'allow';
+
+  if (guardCredentials(layers, 'read', normalisePath(path)) && !approved.some(isCredentialFile)) return false;
+  const answered = approved.flatMap((subject) => rulesThatAsk(layers, subject));
+  return rulesThatAsk(layers, path).every((rule) => answered.includes(rule));
+}
+
+function rulesThatAsk(layers: RuleLayers, path: string): Rule[] {
+  return layers
+    .flatMap((layer) =>
+      ['read', ...SEARCH_TOOLS].map((tool) => ruleForPath(layer, tool, normalisePath(path))),
+    )
+    .filter((rule) => rule !== undefined)
+    .filter(({ effect }) => effect === 'ask');
 }
 
 /** Only the rules that single this path out, leaving aside what holds for the tool as a whole. */

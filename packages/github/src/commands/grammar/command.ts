@@ -1,10 +1,10 @@
-import type { Micros, ThinkingLevel } from '@muster/events';
+import type { Micros, ThinkingOption } from '@muster/events';
 
 export interface CommandOptions {
   budget?: Micros;
   timeMs?: number;
   model?: string;
-  thinking?: ThinkingLevel | 'ultra';
+  thinking?: ThinkingOption;
   fresh?: boolean;
 }
 

@@ -1,9 +1,7 @@
-import { MusterError, thinkingLevelSchema } from '@muster/events';
+import { MusterError, THINKING_OPTIONS } from '@muster/events';
 import { parseDollars, parseDuration } from '@muster/registry';
 import { type CommandOptions, type Invalid, invalid, quoted } from './command.ts';
 import { nearMiss } from './near-miss.ts';
-
-const THINKING_LEVELS = [...thinkingLevelSchema.options, 'ultra'] as const;
 
 interface Option {
   expects: string;
@@ -33,8 +31,8 @@ const OPTIONS = new Map<string, Option>([
     'thinking',
     {
       key: 'thinking',
-      expects: `one of ${THINKING_LEVELS.join(', ')}`,
-      read: (value) => THINKING_LEVELS.find((level) => level === value.toLowerCase()),
+      expects: `one of ${THINKING_OPTIONS.join(', ')}`,
+      read: (value) => THINKING_OPTIONS.find((level) => level === value.toLowerCase()),
     },
   ],
 ]);

@@ -1,0 +1,48 @@
+import { type AgentDefinition, changesFiles, runsCommands, type RunSpec } from '@muster/events';
+import { isWhollyDenied } from '@muster/registry';
+import { judge, rulesOf } from '@muster/runner';
+
+/** The tools that start other agents, and how many ancestors a run may have and still keep each. */
+const DEEPEST_USE: Record<string, number> = { specialist_team: 0, pair: 0, task: 1 };
+
+/** Each power, its tool, and those of a parent that already amount to it. */
+const POWERS = [
+  { words: 'edit files', tool: 'edit', coveredBy: ['edit', 'write'] },
+  { words: 'create files', tool: 'write', coveredBy: ['write'] },
+  { words: 'run commands', tool: 'bash', coveredBy: ['bash'] },
+];
+
+/** The agent without the tools that it could never use under this parent. */
+export function asChildOf(parent: RunSpec, agent: AgentDefinition): AgentDefinition {
+  const depth = parent.ancestors.length + 1;
+  const tools = agent.tools.filter(
+    (tool) =>
+      depth <= (DEEPEST_USE[tool] ?? Infinity) &&
+      !rulesOf(parent).some((layer) => isWhollyDenied(layer, tool)),
+  );
+  return { ...agent, tools };
+}
+
+export async function whyNotCallable(parent: RunSpec, agent: AgentDefinition): Promise<string | undefined> {
+  const { agents: listed } = parent.agent;
+  if (!agent.callableByAgents) return `Only people may call ${agent.name}.`;
+  if (listed && !listed.includes(agent.name)) return `You may call only ${listed.join(', ')}.`;
+
+  const child = asChildOf(parent, agent);
+  if (parent.ancestors.length > 0 && (changesFiles(child) || runsCommands(child))) {
+    return `You were started by another agent, so you may call only read-only ones, which ${agent.name} is not.`;
+  }
+  const { effect, reason } = await judge(rulesOf(parent), { tool: 'task', subjects: [agent.name] });
+  return effect === 'deny' ? reason : undefined;
+}
+
+/** The question for a person, when a child would have a power that its parent lacks. A tool removed by name leaves no rule. */
+export function approvalNeeded(parent: AgentDefinition, child: AgentDefinition): string | undefined {
+  const gained = POWERS.filter(
+    ({ tool, coveredBy }) =>
+      child.tools.includes(tool) && !coveredBy.some((other) => parent.tools.includes(other)),
+  );
+  if (gained.length === 0) return undefined;
+  const powers = new Intl.ListFormat('en-GB').format(gained.map(({ words }) => words));
+  return `May it start \`${child.name}\`? That agent can ${powers}, which \`${parent.name}\` cannot.`;
+}
