@@ -1,6 +1,7 @@
 import { proofSchema } from '@muster/events';
 import type { Records, Store } from '@muster/store';
 import { z } from 'zod';
+import { ciOutcomeSchema } from './ci/outcome.ts';
 import { signalSchema } from './inbox/signal.ts';
 import { repoSchema, threadSchema } from './origin.ts';
 
@@ -29,6 +30,16 @@ const publicationSchema = z.object({
   inlineComments: z.number().optional(),
   /** The commit that Apply made, saved before any branch is moved to it. */
   applying: z.object({ commit: z.string(), proof: proofSchema.optional() }).optional(),
+  /** The commit whose real CI is followed, after Apply or a rerun. It has no outcome until there is one to tell. */
+  ci: z
+    .object({
+      commit: z.string(),
+      since: z.number(),
+      beingRerun: z.array(z.number()),
+      outcome: ciOutcomeSchema.optional(),
+    })
+    .optional(),
+  rerun: z.object({ by: z.string(), problem: z.string().optional() }).optional(),
 });
 export type Publication = z.infer<typeof publicationSchema>;
 
@@ -47,6 +58,8 @@ const schemas = {
   watched: z.object({ card: cardSchema, thread: threadSchema, nodeId: z.string(), since: z.number() }),
   replies: z.object({ thread: threadSchema, body: z.string(), isRefusal: z.boolean() }),
   publications: publicationSchema,
+  /** The runs that follow CI, by repository, commit and run. */
+  followed: z.string(),
   /** The commits that we put on each run branch. Any other tip is someone's work. */
   branches: z.array(z.string()),
   /** When each installation's recent writes were made. */

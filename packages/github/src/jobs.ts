@@ -3,7 +3,7 @@ import type { Job, JobAttempt } from '@muster/store';
 import type { Bot } from './bot.ts';
 import { isRefusal, rateLimitWaitMs } from './client.ts';
 
-type Kind = 'inbox' | 'publish' | 'reply' | 'decide' | 'poll' | 'catch-up';
+type Kind = 'inbox' | 'publish' | 'reply' | 'decide' | 'follow' | 'poll' | 'catch-up';
 
 export type Handler = (bot: Bot, job: JobAttempt) => Promise<void>;
 

@@ -30,6 +30,11 @@ export const messageSchema = z.object({
 });
 export type Message = z.infer<typeof messageSchema>;
 
+/** For a run that no comment asked for. It sees the thread as it stands now. */
+export function unwritten(): Message {
+  return { place: 'comment', id: 0, writtenAt: new Date().toISOString() };
+}
+
 export const topicSchema = z.object({
   title: z.string(),
   body: z.string(),
@@ -46,6 +51,8 @@ const originSchema = z.object({
   pull: z.object({ headBranch: z.string(), baseBranch: z.string() }).optional(),
   /** The default branch's commit, which agents, settings and instructions are read from. */
   configCommit: z.string(),
+  /** The failed check or the label, when an `on:` rule started the run. */
+  rule: z.object({ kind: z.enum(['check', 'label']), name: z.string() }).optional(),
 });
 export type Origin = z.infer<typeof originSchema>;
 

@@ -1,6 +1,7 @@
 import type { Engine } from '@muster/engine';
 import { openBooks } from './books.ts';
 import type { App, Bot } from './bot.ts';
+import { followCi } from './ci/follow.ts';
 import { githubHost } from './host.ts';
 import { catchUp } from './inbox/catch-up.ts';
 import { drainInbox } from './inbox/inbox.ts';
@@ -30,6 +31,7 @@ export async function startWorking(bot: Bot): Promise<void> {
     workOn(bot, 'publish', 16, publishRun),
     workOn(bot, 'reply', 4, postReply),
     workOn(bot, 'decide', 4, carryOutDecision),
+    workOn(bot, 'follow', 4, followCi),
     workOn(bot, 'poll', 4, pollReactions),
     workOn(bot, 'catch-up', 1, catchUp),
   ]);

@@ -1,4 +1,5 @@
 import { MusterError } from '@muster/events';
+import { rerunByCommand } from '../ci/rerun.ts';
 import { agentsReply, HELP, statusReply } from '../views/replies.ts';
 import { answerByCommand } from './answer.ts';
 import { decideByCommand } from './decide.ts';
@@ -17,6 +18,7 @@ const HANDLERS: Handlers = {
   apply: decideByCommand,
   keep: decideByCommand,
   discard: decideByCommand,
+  rerun: rerunByCommand,
   approve: answerByCommand,
   deny: answerByCommand,
   agents: (request) => request.say(agentsReply(request.configuration)),

@@ -1,6 +1,7 @@
 import { decisionSchema, openQuestion, type RunState } from '@muster/events';
 import type { Card } from '../books.ts';
 import type { Bot } from '../bot.ts';
+import { rerunFailedJobs } from '../ci/rerun.ts';
 import type { SignalOf } from '../inbox/signal.ts';
 import { job } from '../jobs.ts';
 import { originOf, type Thread } from '../origin.ts';
@@ -94,6 +95,7 @@ async function act(bot: Bot, { thread, state, callId, action, sender }: Control)
   if (!allowed) return refuse(bot, thread, sender, requiredRole);
 
   if (callId === undefined) {
+    if (action === 'rerun') await rerunFailedJobs(bot, thread, state, sender);
     const { data: decision } = decisionSchema.safeParse(action);
     if (decision) await bot.lifecycle.decide(state.id, decision, sender);
     return;

@@ -2,12 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import { type Bot, loginOf } from '../bot.ts';
+import { hurryFollowers } from '../ci/follow.ts';
 import { isRefusal } from '../client.ts';
 import { onButton, onCardEdit } from '../commands/on-control.ts';
 import { onMessage } from '../commands/on-message.ts';
 import { job } from '../jobs.ts';
 import { type Repo, threadKey } from '../origin.ts';
 import { checkConfiguration } from '../publish/configuration-check.ts';
+import { onFailedCheck, onLabel } from '../rules/on-event.ts';
+import { checkedCommit } from './read-occasion.ts';
 import { readWebhook } from './read-webhook.ts';
 import type { Signal } from './signal.ts';
 
@@ -22,6 +25,8 @@ export interface Webhook {
 export async function receive(bot: Bot, { id, name, payload }: Webhook): Promise<void> {
   const { repo, signals } = readWebhook(name, payload, loginOf(bot.app));
   if (repo) await rememberName(bot, repo);
+  const checked = checkedCommit(payload);
+  if (repo && checked) await hurryFollowers(bot, repo, checked);
   for (const signal of signals) {
     const line = lineOf(signal);
     await bot.books.deliveries.add(`${line}/${id}`, { receivedAt: Date.now(), signal }, [job('inbox', line)]);
@@ -67,6 +72,10 @@ function act(bot: Bot, signal: Signal, { attempt }: JobAttempt): Promise<void> {
       return onCardEdit(bot, signal);
     case 'button':
       return onButton(bot, signal);
+    case 'label':
+      return onLabel(bot, signal);
+    case 'failed-check':
+      return onFailedCheck(bot, signal);
     case 'head':
       return checkConfiguration(bot, signal);
   }

@@ -9,6 +9,7 @@ import {
   toTopic,
   userSchema,
 } from './payloads.ts';
+import { failedChecks, labelled } from './read-occasion.ts';
 import type { Signal } from './signal.ts';
 
 interface Delivery extends z.infer<typeof envelopeSchema> {
@@ -40,7 +41,7 @@ const reviewSchema = z.object({
   submitted_at: z.string().nullish(),
 });
 
-type Reader = (delivery: Delivery) => Signal | undefined;
+type Reader = (delivery: Delivery) => Signal | Signal[] | undefined;
 
 /** What a person asks for. */
 const REQUESTS: Record<string, Reader> = {
@@ -95,6 +96,8 @@ const REQUESTS: Record<string, Reader> = {
 
 /** What a webhook tells of the repository, whoever caused it. */
 const FACTS: Record<string, Reader> = {
+  check_run: ({ repo, payload }) => failedChecks(repo, payload),
+
   pull_request({ action, repo, payload }) {
     if (!['opened', 'reopened', 'synchronize'].includes(action)) return undefined;
     const tip = z.object({ sha: z.string() });
@@ -118,6 +121,7 @@ export function readWebhook(
 }
 
 function fromBody(delivery: Delivery, issue: Writing['issue']): Signal | undefined {
+  if (delivery.action === 'labeled') return labelled(delivery.repo, delivery.payload, delivery.sender.login);
   const message: Message = { place: 'body', id: issue.number, writtenAt: issue.updated_at };
   return fromWriting(delivery, { issue, author: issue.user, body: issue.body, message });
 }

@@ -29,6 +29,14 @@ export const signalSchema = z.discriminatedUnion('kind', [
     runId: z.string(),
     action: z.string(),
   }),
+  z.object({
+    kind: z.literal('label'),
+    sender: z.string(),
+    thread: threadSchema,
+    topic: topicSchema,
+    name: z.string(),
+  }),
+  z.object({ kind: z.literal('failed-check'), thread: threadSchema, name: z.string(), commit: z.string() }),
   /** A pull request has a new head. */
   z.object({ kind: z.literal('head'), thread: threadSchema, head: z.string(), base: z.string() }),
 ]);

@@ -5,12 +5,12 @@ import type { Bot } from '../bot.ts';
 import { isRefusal } from '../client.ts';
 import { mirrorWith, tipOf } from '../git.ts';
 import { address, type Origin } from '../origin.ts';
-import { commitMessage, commitSubject } from '../views/commit-message.ts';
 import { pullRequestBody } from '../views/pull-request.ts';
 import { createCommit } from './commit.ts';
 import { write } from './outbox.ts';
 import { updatePublication } from './publication.ts';
 import { moveRunBranch } from './run-branch.ts';
+import { wordingOf } from './wording.ts';
 
 interface Application {
   state: RunState;
@@ -49,7 +49,7 @@ export async function applyToPullRequest(
   const commit = await createCommit(bot, repo, repository, {
     change,
     parents,
-    message: commitMessage(state),
+    ...(await wordingOf(bot, state, origin)),
   });
 
   await updatePublication(bot, state.id, { applying: { commit, proof } });
@@ -81,12 +81,13 @@ export async function openPullRequest(
   const { applying } = (await bot.books.publications.get(state.id)) ?? {};
 
   const { repository } = await bot.host.open(state.spec);
+  const wording = await wordingOf(bot, state, origin);
   const commit =
     applying?.commit ??
     (await createCommit(bot, repo, repository, {
       change,
       parents: [change.base],
-      message: commitMessage(state),
+      ...wording,
     }));
   await updatePublication(bot, state.id, { applying: { commit } });
   await moveRunBranch(bot, repo, branch, commit);
@@ -97,7 +98,7 @@ export async function openPullRequest(
       ...address(repo),
       head: branch,
       base: origin.pull?.baseBranch ?? repo.defaultBranch,
-      title: commitSubject(state),
+      title: wording.message.split('\n', 1).join(''),
       body: pullRequestBody(state, { origin, publication: {}, secrets: bot.engine.secrets }),
     }),
   );

@@ -1,8 +1,10 @@
 import { type EventOf, messageOf, MusterError, type RunState } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
+import { startFollowing } from '../ci/follow.ts';
 import { isRefusal } from '../client.ts';
 import { currentOrigin } from '../current-origin.ts';
+import { originOf } from '../origin.ts';
 import { targetsPullRequest } from '../views/scene.ts';
 import { applyToPullRequest, openPullRequest } from './apply.ts';
 import { deleteRunBranch } from './run-branch.ts';
@@ -14,10 +16,9 @@ export async function carryOutDecision(bot: Bot, { key: runId, signal }: JobAtte
   const state = await bot.lifecycle.find(runId);
   if (!state?.decision || state.decision.outcome) return;
   try {
-    await bot.lifecycle.settleDecision(runId, {
-      type: 'decision_carried_out',
-      ...(await act(bot, state, signal)),
-    });
+    const outcome = await act(bot, state, signal);
+    if (state.decision.kind === 'apply') await followApplied(bot, state);
+    await bot.lifecycle.settleDecision(runId, { type: 'decision_carried_out', ...outcome });
   } catch (error) {
     if (!(error instanceof MusterError || isRefusal(error))) throw error;
     await bot.lifecycle.settleDecision(runId, { type: 'decision_failed', problem: messageOf(error) });
@@ -43,4 +44,9 @@ async function act(bot: Bot, state: RunState, signal: AbortSignal): Promise<Outc
   const outcome = isApply ? await applyToPullRequest(bot, { state, origin, change, signal }) : {};
   await deleteRunBranch(bot, origin.thread.repo, state.spec.branch);
   return outcome;
+}
+
+async function followApplied(bot: Bot, { id, spec }: RunState): Promise<void> {
+  const commit = (await bot.books.publications.get(id))?.applying?.commit;
+  if (commit) await startFollowing(bot, originOf(spec).thread.repo, id, { commit });
 }

@@ -4,12 +4,12 @@ import type { Repository, TreeEdit } from '@muster/workspace';
 import type { Bot } from '../bot.ts';
 import { address, type Repo } from '../origin.ts';
 import { write } from './outbox.ts';
+import type { Wording } from './wording.ts';
 
-export interface WantedCommit {
+export interface WantedCommit extends Wording {
   change: Change;
   /** On GitHub already. Two, when the change was made on their merge. */
   parents: [string, ...string[]];
-  message: string;
 }
 
 /** Makes the commit through the API, which has GitHub sign it, and checks that its tree is the one that was proved. */
@@ -17,7 +17,7 @@ export async function createCommit(
   bot: Bot,
   repo: Repo,
   repository: Repository,
-  { change, parents, message }: WantedCommit,
+  { change, parents, message, trailers, signOffAsAuthor }: WantedCommit,
 ): Promise<string> {
   const { baseTree, tree, edits } = await repository.treeEdits(parents[0], await repository.commit(change));
   for (const { content } of edits.filter((edit) => !isInline(edit))) {
@@ -37,10 +37,16 @@ export async function createCommit(
   if (created.data.sha !== tree)
     throw new MusterError('GitHub built other files than the ones that were tested.');
 
-  const commit = await write(bot, repo, 'result', ({ rest }) =>
-    rest.git.createCommit({ ...address(repo), message, tree, parents }),
-  );
-  return commit.data.sha;
+  const commitWith = async (
+    lines: string[],
+  ): Promise<{ sha: string; author: { name: string; email: string } }> => {
+    const request = { ...address(repo), message: `${message}\n\n${lines.join('\n')}`, tree, parents };
+    return (await write(bot, repo, 'result', ({ rest }) => rest.git.createCommit(request))).data;
+  };
+  const { sha, author } = await commitWith(trailers);
+  if (!signOffAsAuthor) return sha;
+  // A sign-off has to match the author. Naming one would cost the signature, so GitHub's choice is read back.
+  return (await commitWith([...trailers, `Signed-off-by: ${author.name} <${author.email}>`])).sha;
 }
 
 /** Text travels inside the tree, which saves a write for each file. */

@@ -3,6 +3,7 @@ import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { currentOrigin } from '../current-origin.ts';
 import { job, Later } from '../jobs.ts';
+import { needsParcel, wrapParcel } from '../parcel.ts';
 import { progressComment } from '../views/progress.ts';
 import { questionComment } from '../views/question.ts';
 import { resultComment } from '../views/result.ts';
@@ -44,7 +45,7 @@ async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<voi
   const { state } = tree;
   const change = state.result?.change;
   if (change && !scene.publication.branch && !state.spec.source.fork && !state.supersededBy) {
-    const branch = await publishBranch(bot, scene.origin.thread.repo, state, change);
+    const branch = await publishBranch(bot, scene.origin, state, change);
     scene.publication = await updatePublication(bot, state.id, { branch });
   }
   if (state.decision && !state.decision.outcome) await bot.engine.store.queue.send([job('decide', state.id)]);
@@ -53,14 +54,22 @@ async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<voi
     const inlineComments = await publishInlineReview(bot, state, scene);
     scene.publication = await updatePublication(bot, state.id, { inlineComments });
   }
+  if (needsParcel(state))
+    scene.parcel = wrapParcel(state, scene.origin.thread, await commentIdOf(bot, tree, scene));
   scene.publication.receipt = await ensureReceipt(bot, tree, scene);
   await showRun(bot, state, scene, resultComment(tree, scene));
   await publishQuestions(bot, tree, scene);
 }
 
-async function showRun(bot: Bot, state: RunState, { origin }: Scene, body: string): Promise<void> {
+/** A quick run may end before it has a comment. */
+async function commentIdOf(bot: Bot, tree: RunTree, scene: Scene): Promise<number> {
+  const known = await bot.books.comments.get(commentKey(tree.state));
+  return (known?.posted ?? (await showRun(bot, tree.state, scene, resultComment(tree, scene)))).id;
+}
+
+function showRun(bot: Bot, state: RunState, { origin }: Scene, body: string): Promise<{ id: number }> {
   const priority = state.result ? 'result' : 'progress';
-  await ensureComment(bot, {
+  return ensureComment(bot, {
     key: commentKey(state),
     thread: origin.thread,
     body,

@@ -1,28 +1,31 @@
-import { type Change, messageOf, MusterError, type RunState } from '@muster/events';
+import { type Change, messageOf, MusterError, parentsOf, type RunState } from '@muster/events';
 import type { Publication } from '../books.ts';
 import type { Bot } from '../bot.ts';
 import { isRefusal } from '../client.ts';
 import { findTip } from '../git.ts';
-import { address, type Repo, repositoryKey } from '../origin.ts';
-import { commitMessage } from '../views/commit-message.ts';
+import { address, type Origin, type Repo, repositoryKey } from '../origin.ts';
 import { createCommit } from './commit.ts';
 import { write } from './outbox.ts';
+import { wordingOf } from './wording.ts';
 
 /** Puts a change on the run's own branch. A refusal is a result too: the comment then carries the patch. */
 export async function publishBranch(
   bot: Bot,
-  repo: Repo,
+  origin: Origin,
   state: RunState,
   change: Change,
 ): Promise<Publication['branch']> {
-  const { diagnosis, spec } = state;
+  const { spec } = state;
+  const { repo } = origin.thread;
   try {
     const { repository } = await bot.host.open(spec);
+    const wording = await wordingOf(bot, state, origin);
     const commit = await createCommit(bot, repo, repository, {
+      ...wording,
       change,
-      parents: diagnosis?.cause === 'merge' ? [diagnosis.head, diagnosis.base] : [change.base],
+      parents: parentsOf(state, change),
       // An App's push starts workflows that hold secrets, and nobody has approved this code yet.
-      message: `${commitMessage(state)}\n\n[skip ci]`,
+      message: `${wording.message}\n\n[skip ci]`,
     });
     await moveRunBranch(bot, repo, spec.branch, commit);
     return { commit };

@@ -1,3 +1,4 @@
+export { commitText } from './commit-text.ts';
 export { linkCitations } from './link-citations.ts';
 export { codeBlock, inlineCode, inlineText } from './literal.ts';
 export { safeMarkdown } from './safe-markdown.ts';

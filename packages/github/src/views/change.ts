@@ -3,6 +3,7 @@ import { codeBlock } from '../text/index.ts';
 import { box } from './boxes.ts';
 import { proofLine, sentence } from './evidence.ts';
 import { code, folded, paragraphs } from './markup.ts';
+import { otherBotWarning } from './other-bot.ts';
 import { type Scene, targetsPullRequest } from './scene.ts';
 
 const DOING = { apply: 'Applying', keep: 'Keeping', discard: 'Discarding' };
@@ -29,16 +30,22 @@ export function controls(state: RunState, scene: Scene): string | undefined {
   if (!state.result?.change) return undefined;
   if (state.supersededBy && !state.decision)
     return `A follow-up, run ${code(state.supersededBy)}, has taken this change over.`;
-  if (state.spec.source.fork) {
-    const suggestions = scene.publication.inlineComments
-      ? 'Commit its suggestions on the changed lines, or save'
-      : 'Save';
-    return `Muster never pushes a fork’s code. ${suggestions} the patch above and \`git apply\` it.`;
-  }
+  if (state.spec.source.fork) return forkSteps(scene);
   return paragraphs(
     state.decisionProblem && `❌ **That did not work.** ${sentence(state.decisionProblem, 1500)}`,
     decisionLine(state, scene),
+    isUndecided(state) && otherBotWarning(state, scene.origin),
     isUndecided(state) && boxes(state, scene),
+  );
+}
+
+function forkSteps({ origin, publication: { inlineComments, receipt }, parcel }: Scene): string {
+  const opening = `Muster never pushes a fork’s code. ${inlineComments ? 'Commit its suggestions on the changed lines, or put' : 'Put'} the fix on your own checkout`;
+  if (!parcel || !receipt?.url) return `${opening}: save the patch above and \`git apply\` it.`;
+  const commands = `gh pr checkout ${origin.thread.number}\nmuster apply ${receipt.url}`;
+  return paragraphs(
+    `${opening}, and push it as yourself:`,
+    codeBlock(commands, { language: 'sh', maxBytes: 1000 }),
   );
 }
 

@@ -8,9 +8,11 @@ import {
   type RunTree,
 } from '@muster/events';
 import { codeBlock, inlineText } from '../text/index.ts';
+import { ciDoubts, ciLine } from './ci.ts';
 import { evidenceOf, sentence } from './evidence.ts';
 import { type Finding, findingsIn } from './findings.ts';
 import { code, dotted, fitted, folded, listWithin, paragraphs, table } from './markup.ts';
+import { otherBotOf } from './other-bot.ts';
 import { reportOf } from './report.ts';
 import { badge, originalReport } from './result.ts';
 import type { Scene } from './scene.ts';
@@ -40,7 +42,8 @@ export interface ReceiptCheck {
 
 export function receiptCheck(tree: RunTree, scene: Scene): ReceiptCheck {
   const { state } = tree;
-  const receipt = receiptOf(tree);
+  const ofRun = receiptOf(tree);
+  const receipt = { ...ofRun, doubts: [...ofRun.doubts, ...ciDoubts(scene)] };
   const cost = `${formatDollars(receipt.costMicros)} of ${formatDollars(receipt.ceilingMicros)}`;
   const canDecide = isUndecided(state) && !state.spec.source.fork;
   const findings = state.start?.commit === state.spec.source.commit ? findingsIn(state) : [];
@@ -52,22 +55,39 @@ export function receiptCheck(tree: RunTree, scene: Scene): ReceiptCheck {
       summary: fitted((room) => summary(state, receipt, scene, room)),
       text: fitted(
         (room) =>
-          paragraphs('## Report', reportOf(state, scene, room), originalReport(state, scene, room / 2)),
+          paragraphs(
+            scene.parcel,
+            '## Report',
+            reportOf(state, scene, room),
+            originalReport(state, scene, room / 2),
+          ),
         60_000,
       ),
     },
-    actions: canDecide ? ACTIONS.filter(({ identifier }) => identifier !== state.decision?.kind) : [],
+    actions: canDecide ? actionsFor(state, scene) : [],
     annotations: findings.slice(0, MOST_ANNOTATIONS).map(annotation),
   };
 }
 
-function summary(state: RunState, receipt: Receipt, { origin }: Scene, room: number): string {
+function actionsFor(state: RunState, { origin }: Scene): typeof ACTIONS {
+  const warning = otherBotOf(state, origin) && { description: 'Another bot may overwrite this commit' };
+  return ACTIONS.filter(({ identifier }) => identifier !== state.decision?.kind).map((action) =>
+    action.identifier === 'apply' && warning ? { ...action, ...warning } : action,
+  );
+}
+
+function summary(state: RunState, receipt: Receipt, scene: Scene, room: number): string {
+  const { origin, publication } = scene;
   const { result, spec } = state;
   const commands = receipt.commands.map(({ command, exitCode }) => dotted(code(command), `exit ${exitCode}`));
   const files = (result?.change?.files ?? []).map(({ path, added, removed }) =>
     dotted(code(path), `+${added} −${removed}`),
   );
   const denied = receipt.denied.map(({ tool, target }) => `${inlineText(tool, 40)} ${code(target)}`);
+  const ci = publication.ci && {
+    commit: publication.ci.commit,
+    status: publication.ci.outcome?.status ?? 'running',
+  };
   const section = (title: string, items: string[]): string | false =>
     items.length > 0 && `### ${title}\n\n${listWithin(items, room / 8)}`;
   return paragraphs(
@@ -82,12 +102,16 @@ function summary(state: RunState, receipt: Receipt, { origin }: Scene, room: num
       [...receipt.rows.slice(0, Math.ceil(room / 500)).map(cells), totals(receipt)],
     ),
     evidenceOf(state, room / 4),
+    ciLine(scene),
     section('Commands', commands),
     section('Files changed', files),
     section('Denied', denied),
     folded(
       'As JSON',
-      codeBlock(JSON.stringify(jsonOf(state, receipt, room)), { language: 'json', maxBytes: 64_000 }),
+      codeBlock(JSON.stringify({ ...jsonOf(state, receipt, room), ci }), {
+        language: 'json',
+        maxBytes: 64_000,
+      }),
     ),
   );
 }

@@ -21,6 +21,7 @@ export const HELP = table(
     ['`/muster stop`', 'stop them, keeping their work'],
     ['`/muster continue`', 'pick up after a limit or a stop'],
     ['`/muster apply`, `keep` or `discard`', 'decide on a change'],
+    ['`/muster rerun`', 'rerun the failed jobs that a run looked at'],
     ['`/muster approve` or `deny`', 'answer an agent’s request'],
   ],
 );

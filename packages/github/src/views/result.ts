@@ -10,6 +10,7 @@ import {
 import { inlineText, safeMarkdown } from '../text/index.ts';
 import { callLog } from './call-log.ts';
 import { changeSection, controls } from './change.ts';
+import { ciLine, rerunOffer } from './ci.ts';
 import { evidenceOf } from './evidence.ts';
 import { code, dotted, fitted, folded, nameOf, paragraphs, quotedBlock } from './markup.ts';
 import { costLine } from './progress.ts';
@@ -23,7 +24,7 @@ export function resultComment(tree: RunTree, scene: Scene): string {
   const notes = state.spec.model.notes.map((note) => inlineText(note, 200));
   return fitted((room) =>
     paragraphs(
-      dotted(`${nameOf(state)} ${describeEnding(state)}`, `for @${state.spec.requestedBy}`),
+      dotted(`${nameOf(state)} ${describeEnding(state)}`, `for @${state.spec.requestedBy}`, ruleNote(scene)),
       whyItEnded(state, scene),
       state.steps > 0 && reportOf(state, scene, room / 2, receipt),
       evidenceOf(state, room / 4),
@@ -32,6 +33,8 @@ export function resultComment(tree: RunTree, scene: Scene): string {
       originalReport(state, scene, room / 8),
       callLog(state, room / 8),
       controls(state, scene),
+      rerunOffer(state, scene),
+      ciLine(scene),
       `<sub>${dotted(badge(state), formatDuration(timeUsed(tree)), costLine(tree), receipt && `[receipt](${receipt})`, `run ${code(state.id)}`, ...notes.slice(0, 2))}</sub>`,
     ),
   );
@@ -53,6 +56,10 @@ export function originalReport(
 ): string | undefined {
   if (result?.review?.verdict !== 'rewritten') return undefined;
   return folded('The report before review', safeMarkdown(result.review.original, { maxBytes, secrets }));
+}
+
+function ruleNote({ origin: { rule } }: Scene): string | undefined {
+  return rule && `by the rule for the ${rule.kind === 'check' ? 'failed check' : 'label'} ${code(rule.name)}`;
 }
 
 function whyItEnded({ result, supersededBy, start }: RunState, { secrets }: Scene): string | undefined {

@@ -7,6 +7,8 @@ export interface Scene {
   origin: Origin;
   publication: Publication;
   secrets: string[];
+  /** A fork's fix for `muster apply`, when the receipt has room for it. */
+  parcel?: string;
 }
 
 /** Whether Apply commits to the pull request. Otherwise it opens a new one. */
