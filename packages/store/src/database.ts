@@ -23,5 +23,7 @@ export interface Database {
   feed: Feed;
   /** The jobs that outlive a process. Only a server has them. */
   backlog?: Backlog;
+  /** Where a journal of ours keeps copies of what has been deleted. */
+  emptyJournal?(): Promise<unknown>;
   close(): Promise<void>;
 }

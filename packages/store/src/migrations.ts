@@ -102,6 +102,10 @@ const migrations: ((spelling: Spelling) => string[])[] = [
     )`,
     'create index jobs_by_time on jobs (kind, running, due_at)',
   ],
+  () => [
+    'alter table records add column written_at bigint not null default 0',
+    `update records set written_at = ${Date.now()}`,
+  ],
 ];
 
 export async function migrate(database: Sql, spelling: Spelling): Promise<void> {

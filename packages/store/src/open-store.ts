@@ -1,4 +1,5 @@
 import { takeCensus } from './census.ts';
+import { compact } from './compact.ts';
 import type { Log } from './database.ts';
 import { createLedger } from './ledger.ts';
 import { JobQueue } from './queue/job-queue.ts';
@@ -52,6 +53,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     ledger: (lease) => createLedger(sql, lease),
     records: (collection, schema) => createRecords(sql, queue, collection, schema),
     census: () => takeCensus(sql, backlog),
+    compact: () => compact(database),
     close: () => (closed ??= close()),
   };
 }

@@ -21,11 +21,11 @@ export function createRecords<Value>(
   }
 
   async function write(transaction: Sql, key: string, value: Value): Promise<void> {
-    const json = JSON.stringify(value);
+    const written = { value: JSON.stringify(value), written_at: Date.now() };
     await transaction
       .insertInto('records')
-      .values({ collection, key, value: json })
-      .onConflict((conflict) => conflict.columns(['collection', 'key']).doUpdateSet({ value: json }))
+      .values({ collection, key, ...written })
+      .onConflict((conflict) => conflict.columns(['collection', 'key']).doUpdateSet(written))
       .execute();
   }
 
@@ -56,7 +56,7 @@ export function createRecords<Value>(
       queue.transact(async (transaction, send) => {
         const added = await transaction
           .insertInto('records')
-          .values({ collection, key, value: JSON.stringify(value) })
+          .values({ collection, key, value: JSON.stringify(value), written_at: Date.now() })
           .onConflict((conflict) => conflict.doNothing())
           .returning('key')
           .executeTakeFirst();
@@ -78,6 +78,16 @@ export function createRecords<Value>(
         .orderBy('key')
         .execute();
       return rows.map(({ key, value }) => ({ key, value: parse(value) }));
+    },
+
+    async prune(olderThanMs) {
+      const rows = await sql
+        .deleteFrom('records')
+        .where('collection', '=', collection)
+        .where('written_at', '<=', Date.now() - olderThanMs)
+        .returning('key')
+        .execute();
+      return rows.map(({ key }) => key);
     },
 
     async delete(key) {

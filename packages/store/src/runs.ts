@@ -46,6 +46,7 @@ export function createRuns({ sql, feed }: Database, queue: JobQueue): Runs {
     },
 
     events: (runId, afterSeq = 0) => readEvents(sql, runId, afterSeq),
+    rewrite: (events) => rewriteEvents(sql, events),
     list: (filter) => listRuns(sql, filter),
     watch: (listener) => feed.watch(listener),
   };
@@ -120,6 +121,19 @@ async function readEvents(sql: Sql, runId: string, afterSeq: number): Promise<Ru
     const parsed = eventBodySchema.safeParse(JSON.parse(body));
     if (parsed.success) return { ...parsed.data, runId, seq, at };
     throw new Error(`Event ${seq} of run ${runId} is not valid:\n${z.prettifyError(parsed.error)}`);
+  });
+}
+
+async function rewriteEvents(sql: Sql, events: RunEvent[]): Promise<void> {
+  await sql.transaction().execute(async (transaction) => {
+    for (const { runId, seq, at: _, ...body } of events) {
+      await transaction
+        .updateTable('events')
+        .set({ body: JSON.stringify(body) })
+        .where('run_id', '=', runId)
+        .where('seq', '=', seq)
+        .execute();
+    }
   });
 }
 

@@ -72,6 +72,8 @@ export interface Runs {
   claim(runId: string): Promise<Lease>;
   append(runId: string, bodies: EventBody[], options?: AppendOptions): Promise<RunEvent[]>;
   events(runId: string, afterSeq?: number): Promise<RunEvent[]>;
+  /** Replaces stored events, all or none, with lighter forms of themselves. Nobody is told. */
+  rewrite(events: RunEvent[]): Promise<void>;
   /** Newest first. */
   list(filter: RunFilter): Promise<RunRow[]>;
   /** Hears of every append, from any worker, after it is committed, and at times twice. Returns the way to stop. */
@@ -88,6 +90,8 @@ export interface Records<Value> {
   update(key: string, change: (value: Value | undefined) => Value): Promise<Value>;
   list(prefix: string): Promise<{ key: string; value: Value }[]>;
   delete(key: string): Promise<void>;
+  /** Deletes those that were last written this long ago, and gives their keys. */
+  prune(olderThanMs: number): Promise<string[]>;
 }
 
 export interface JobCount {
@@ -112,6 +116,8 @@ export interface Store {
   ledger(lease?: Lease): Ledger;
   records<Value>(collection: string, schema: z.ZodType<Value>): Records<Value>;
   census(): Promise<Census>;
+  /** Drops what the store itself no longer needs. */
+  compact(): Promise<void>;
   /** Aborts running jobs' signals, waits for their handlers, and leaves unfinished jobs stored. */
   close(): Promise<void>;
 }

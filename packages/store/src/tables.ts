@@ -21,7 +21,7 @@ export interface Tables {
   };
   tallies: TallyColumns;
   events: { position: Generated<number>; run_id: string; seq: number; at: number; body: string };
-  records: { collection: string; key: string; value: string };
+  records: { collection: string; key: string; value: string; written_at: Generated<number> };
   accounts: { id: string; committed: number };
   /** `cost` is null until the reservation is settled. */
   reservations: { id: string; run_id: string; account_ids: string; amount: number; cost: number | null };

@@ -29,13 +29,17 @@ export async function openSqlite(home: string, server: boolean, log: Log): Promi
     sql = connect(openPrivateFile(path));
     await raw`pragma journal_mode = wal`.execute(sql);
     await raw`pragma synchronous = full`.execute(sql);
+    // Otherwise an uninstalled repository's code would stay in the file's free pages.
+    await raw`pragma secure_delete = on`.execute(sql);
     await migrate(sql, spelling);
 
+    const opened = sql;
     const feed = await openSqliteFeed(sql, log);
     return {
       sql,
       feed,
       backlog: server ? await openSqliteBacklog(sql) : undefined,
+      emptyJournal: () => raw`pragma wal_checkpoint(truncate)`.execute(opened),
       async close() {
         feed.close();
         await release();
