@@ -42,7 +42,12 @@ export function credentialFor(world: World, authorization: string | undefined): 
   if (!credential || credential.expiresAt <= world.now() || credential.grant?.installation.deleted) {
     throw new Refusal(401, 'Bad credentials');
   }
+  if (credential.grant?.installation.suspendedAt) throw suspended();
   return credential;
+}
+
+export function suspended(): Refusal {
+  return new Refusal(403, 'This installation has been suspended');
 }
 
 export function canSee(repository: Repository, credential: Credential | undefined): boolean {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { appPayload, installationPayload, userPayload } from '../payloads/accounts.ts';
 import { repositoryPayload } from '../payloads/repositories.ts';
 import { Refusal, found } from '../state/refusal.ts';
-import { covers, holds, issueToken } from './access.ts';
+import { covers, holds, issueToken, suspended } from './access.ts';
 import {
   type Call,
   type Reply,
@@ -28,6 +28,9 @@ export const appRoutes = [
     const installations = call.world.installations.filter((each) => !each.deleted);
     return paged(call, installations, (page) => page.map((each) => installationPayload(call.world, each)));
   }),
+  appRoute('GET /app/installations/{installation_id}', (call) =>
+    ok(installationPayload(call.world, installationOf(call))),
+  ),
   appRoute('GET /repos/{owner}/{repo}/installation', ({ world, params }) => {
     const installation = world.findRepository(params.owner!, params.repo!)?.installation;
     return ok(installationPayload(world, found(installation?.deleted ? undefined : installation)));
@@ -68,10 +71,16 @@ export const appRoutes = [
   }),
 ];
 
-function createToken({ world, params, body }: Call): Reply {
-  const installation = found(
+function installationOf({ world, params }: Call) {
+  return found(
     world.installations.find((each) => String(each.id) === params.installation_id && !each.deleted),
   );
+}
+
+function createToken(call: Call): Reply {
+  const { world, body } = call;
+  const installation = installationOf(call);
+  if (installation.suspendedAt) throw suspended();
   const request = parse(tokenRequest, body);
   const permissions = { metadata: 'read' as const, ...(request.permissions ?? world.permissions) };
   if (!Object.entries(permissions).every(([scope, level]) => holds(world.permissions, scope, level))) {

@@ -89,7 +89,8 @@ export class IssueHandle {
     this.#thread.locked = true;
   }
 
-  unlock(): void {
+  unlock(acting?: Acting): void {
     this.#thread.locked = false;
+    announceThread(this.#thread, 'unlocked', actor(this.#thread.repository, acting));
   }
 }

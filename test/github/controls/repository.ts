@@ -5,7 +5,7 @@ import { type Files, moveRef } from '../state/branches.ts';
 import { type JobOptions, addJob } from '../state/jobs.ts';
 import type { Repository, Role } from '../state/model.ts';
 import { openPull } from '../state/pulls.ts';
-import { forkOf, renameRepository, uninstall } from '../state/repositories.ts';
+import { deselect, forkOf, renameRepository, suspend, uninstall } from '../state/repositories.ts';
 import { addThread, announceThread, isPull } from '../state/threads.ts';
 import { app } from '../state/world.ts';
 import { type Acting, actor } from './acting.ts';
@@ -151,6 +151,16 @@ export class RepositoryHandle {
 
   rename(name: string): void {
     renameRepository(this.#repository, name, actor(this.#repository, { as: 'admin' }));
+  }
+
+  /** Suspends the whole installation, or lifts that. */
+  suspend(isSuspended = true): void {
+    suspend(this.#repository.world, this.#repository.installation!, isSuspended);
+  }
+
+  /** Takes this one repository out of its installation. */
+  deselect(): void {
+    deselect(this.#repository, this.#repository.installation!);
   }
 
   /** Deletes the whole installation, for its other repositories too. */

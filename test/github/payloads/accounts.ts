@@ -47,7 +47,7 @@ export function appPayload(world: World, slug = app.slug) {
     slug,
     node_id: nodeId('A', id),
     client_id: ours ? app.clientId : `Iv1.${slug}`,
-    owner: userPayload(world, world.account('admin')),
+    owner: userPayload(world, world.account('acme', 'Organization')),
     name: slug,
     description: null,
     external_url: `${world.url}/apps/${slug}`,
@@ -59,7 +59,7 @@ export function appPayload(world: World, slug = app.slug) {
   };
 }
 
-export function installationPayload(world: World, { id, account }: Installation) {
+export function installationPayload(world: World, { id, account, suspendedAt }: Installation) {
   return {
     id,
     app_id: app.id,
@@ -81,7 +81,7 @@ export function installationPayload(world: World, { id, account }: Installation)
     repositories_url: `${world.api}/installation/repositories`,
     html_url: `${world.url}/settings/installations/${id}`,
     single_file_name: null,
-    suspended_at: null,
+    suspended_at: suspendedAt ?? null,
     suspended_by: null,
     created_at: world.startedAt,
     updated_at: world.startedAt,

@@ -15,6 +15,7 @@ export interface Installation {
   id: number;
   account: Account;
   deleted: boolean;
+  suspendedAt?: string;
 }
 
 export interface Credential {

@@ -76,17 +76,38 @@ export function renameRepository(repository: Repository, name: string, sender: A
   });
 }
 
+export function suspend(world: World, installation: Installation, isSuspended: boolean): void {
+  installation.suspendedAt = isSuspended ? world.timestamp() : undefined;
+  const payload = {
+    action: isSuspended ? 'suspend' : 'unsuspend',
+    installation: installationPayload(world, installation),
+    sender: userPayload(world, world.account('admin')),
+  };
+  world.emit('webhook', { name: 'installation', payload });
+}
+
+export function deselect(repository: Repository, installation: Installation): void {
+  const { world } = repository;
+  repository.installation = undefined;
+  const payload = {
+    action: 'removed',
+    installation: installationPayload(world, installation),
+    repository_selection: 'selected',
+    repositories_added: [],
+    repositories_removed: [inBrief(repository)],
+    requester: null,
+    sender: userPayload(world, world.account('admin')),
+  };
+  world.emit('webhook', { name: 'installation_repositories', payload });
+}
+
+function inBrief({ id, name, owner, private: isPrivate }: Repository) {
+  return { id, node_id: nodeId('R', id), name, full_name: `${owner.login}/${name}`, private: isPrivate };
+}
+
 export function uninstall(world: World, installation: Installation, sender: Account): void {
   installation.deleted = true;
-  const repositories = world.repositories
-    .filter((each) => each.installation === installation)
-    .map(({ id, name, owner, private: isPrivate }) => ({
-      id,
-      node_id: nodeId('R', id),
-      name,
-      full_name: `${owner.login}/${name}`,
-      private: isPrivate,
-    }));
+  const repositories = world.repositories.filter((each) => each.installation === installation).map(inBrief);
   const payload = {
     action: 'deleted',
     installation: installationPayload(world, installation),
