@@ -10,7 +10,7 @@ import type {
   RunStatus,
   ToolResult,
 } from './event.ts';
-import type { Diagnosis, Proof, Review } from './evidence.ts';
+import { type Diagnosis, mergeParents, placeOf, type Proof, type Review } from './evidence.ts';
 import type { ReplyPart, ToolCall } from './message.ts';
 import type { SetupReport } from './project.ts';
 import type { RunSpec } from './spec.ts';
@@ -97,5 +97,10 @@ export function isUndecided(state: RunState): boolean {
 
 /** The commits that people have and that a run's change goes on: its base, or the two that were merged to make that. */
 export function parentsOf({ diagnosis }: RunState, change: Change): [string, ...string[]] {
-  return diagnosis?.cause === 'merge' ? [diagnosis.head, diagnosis.base] : [change.base];
+  return mergeParents(diagnosis) ?? [change.base];
+}
+
+/** A fix for the base holds none of a fork's code, even when it was asked for on the fork's pull request. */
+export function holdsForkCode({ spec, diagnosis }: RunState): boolean {
+  return spec.source.fork !== undefined && placeOf(diagnosis) !== 'base';
 }

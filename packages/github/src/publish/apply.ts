@@ -1,4 +1,4 @@
-import { type Change, MusterError, type Proof, type RunState, shortSha } from '@muster/events';
+import { type Change, mergeParents, MusterError, type Proof, type RunState, shortSha } from '@muster/events';
 import { carryOver } from '@muster/lifecycle';
 import type { Merged } from '@muster/workspace';
 import type { Bot } from '../bot.ts';
@@ -42,7 +42,7 @@ export async function applyToPullRequest(
   }
 
   // A fix that was needed only once merged brings that merge with it, or it would break the branch alone.
-  const base = state.diagnosis?.cause === 'merge' ? state.diagnosis.base : undefined;
+  const [, base] = mergeParents(state.diagnosis) ?? [];
   const onto = base ? unconflicted(await repository.merge(head, base), head) : head;
   const { change, proof } = await changeOn(bot, application, onto, head);
   const parents: [string, ...string[]] = base ? [head, base] : [head];

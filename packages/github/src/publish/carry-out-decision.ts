@@ -1,4 +1,4 @@
-import { type EventOf, messageOf, MusterError, type RunState } from '@muster/events';
+import { type EventOf, holdsForkCode, messageOf, MusterError, type RunState } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { startFollowing } from '../ci/follow.ts';
@@ -35,7 +35,7 @@ async function act(bot: Bot, state: RunState, signal: AbortSignal): Promise<Outc
 
   const origin = await currentOrigin(bot.books, state.spec);
   const isApply = state.decision?.kind === 'apply';
-  if (isApply && state.spec.source.fork) {
+  if (isApply && holdsForkCode(state)) {
     throw new MusterError('Muster does not push a fork’s code. Use the suggestions or the patch.');
   }
   if (isApply && !targetsPullRequest(state, origin))

@@ -1,4 +1,4 @@
-import { type RunState, runsOf, type RunTree } from '@muster/events';
+import { holdsForkCode, runsOf, type RunState, type RunTree } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { currentOrigin } from '../current-origin.ts';
@@ -44,7 +44,7 @@ async function publishProgress(bot: Bot, tree: RunTree, scene: Scene): Promise<v
 async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<void> {
   const { state } = tree;
   const change = state.result?.change;
-  if (change && !scene.publication.branch && !state.spec.source.fork && !state.supersededBy) {
+  if (change && !scene.publication.branch && !holdsForkCode(state) && !state.supersededBy) {
     const branch = await publishBranch(bot, scene.origin, state, change);
     scene.publication = await updatePublication(bot, state.id, { branch });
   }

@@ -1,4 +1,13 @@
-import { type Change, describeChange, diffOf, isUndecided, type RunState, shortSha } from '@muster/events';
+import {
+  type Change,
+  describeChange,
+  diffOf,
+  holdsForkCode,
+  isUndecided,
+  mergeParents,
+  type RunState,
+  shortSha,
+} from '@muster/events';
 import { codeBlock } from '../text/index.ts';
 import { box } from './boxes.ts';
 import { proofLine, sentence } from './evidence.ts';
@@ -30,7 +39,7 @@ export function controls(state: RunState, scene: Scene): string | undefined {
   if (!state.result?.change) return undefined;
   if (state.supersededBy && !state.decision)
     return `A follow-up, run ${code(state.supersededBy)}, has taken this change over.`;
-  if (state.spec.source.fork) return forkSteps(scene);
+  if (holdsForkCode(state)) return forkSteps(state, scene);
   return paragraphs(
     state.decisionProblem && `❌ **That did not work.** ${sentence(state.decisionProblem, 1500)}`,
     decisionLine(state, scene),
@@ -39,8 +48,13 @@ export function controls(state: RunState, scene: Scene): string | undefined {
   );
 }
 
-function forkSteps({ origin, publication: { inlineComments, receipt }, parcel }: Scene): string {
-  const opening = `Muster never pushes a fork’s code. ${inlineComments ? 'Commit its suggestions on the changed lines, or put' : 'Put'} the fix on your own checkout`;
+function forkSteps(
+  { diagnosis }: RunState,
+  { origin, publication: { inlineComments, receipt }, parcel }: Scene,
+): string {
+  const [, base] = mergeParents(diagnosis) ?? [];
+  const merged = base ? ` The patch is for the head merged with ${code(shortSha(base))}.` : '';
+  const opening = `Muster never pushes a fork’s code.${merged} ${inlineComments ? 'Commit its suggestions on the changed lines, or put' : 'Put'} the fix on your own checkout`;
   if (!parcel || !receipt?.url) return `${opening}: save the patch above and \`git apply\` it.`;
   const commands = `gh pr checkout ${origin.thread.number}\nmuster apply ${receipt.url}`;
   return paragraphs(
@@ -51,7 +65,7 @@ function forkSteps({ origin, publication: { inlineComments, receipt }, parcel }:
 
 function boxes(state: RunState, { origin }: Scene): string {
   const base = origin.pull?.baseBranch ?? origin.thread.repo.defaultBranch;
-  const merging = state.diagnosis?.cause === 'merge' ? `, merging ${code(base)} into it` : '';
+  const merging = mergeParents(state.diagnosis) ? `, merging ${code(base)} into it` : '';
   const where = targetsPullRequest(state, origin)
     ? `to this pull request${merging}`
     : `as a pull request against ${code(base)}`;

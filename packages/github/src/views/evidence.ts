@@ -30,6 +30,8 @@ export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: 
   const missing = result.citations
     .filter(({ foundIn }) => foundIn === 'nowhere')
     .map(({ text }) => code(text));
+  // Every proof begins with set-up, so a change that passes one has mended it.
+  const isMended = result.proof?.after?.failures === 0;
   return paragraphs(
     cause && `🔎 **Cause:** ${cause}`,
     result.proof && proofLine(result.proof, room / 4),
@@ -38,6 +40,7 @@ export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: 
     missing.length > 0 && `⚠️ **Cited, but not in the code:** ${missing.slice(0, 5).join(', ')}`,
     ...(start?.gaps ?? []).map((gap) => `ℹ️ ${inlineText(gap, 500)}`),
     setup?.failure &&
+      !isMended &&
       folded(
         `Set-up failed: ${code(setup.failure.command)} exited with ${setup.failure.exitCode}`,
         paragraphs(

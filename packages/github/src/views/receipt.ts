@@ -2,6 +2,7 @@ import { formatDollars, type Receipt, receiptOf, type ReceiptRow } from '@muster
 import {
   describeEnding,
   formatDuration,
+  holdsForkCode,
   isUndecided,
   redactSecrets,
   type RunState,
@@ -45,8 +46,11 @@ export function receiptCheck(tree: RunTree, scene: Scene): ReceiptCheck {
   const ofRun = receiptOf(tree);
   const receipt = { ...ofRun, doubts: [...ofRun.doubts, ...ciDoubts(scene)] };
   const cost = `${formatDollars(receipt.costMicros)} of ${formatDollars(receipt.ceilingMicros)}`;
-  const canDecide = isUndecided(state) && !state.spec.source.fork;
-  const findings = state.start?.commit === state.spec.source.commit ? findingsIn(state) : [];
+  const canDecide = isUndecided(state) && !holdsForkCode(state);
+  // The check is on the head, so only lines that the head has can be annotated.
+  const findings = findingsIn(state).filter(
+    ({ citation }) => (citation.parent ?? state.start?.commit) === state.spec.source.commit,
+  );
   return {
     name: `Muster / ${state.spec.agent.name}`,
     conclusion: receipt.doubts.length === 0 ? 'success' : 'neutral',
@@ -162,6 +166,7 @@ function jsonOf({ result }: RunState, receipt: Receipt, room: number): object {
     proof: proof && {
       status: proof.status,
       commit: proof.commit,
+      mergeOf: proof.mergeOf,
       command: proof.check?.command.slice(0, 1000),
     },
     review: review?.verdict,

@@ -1,4 +1,4 @@
-import type { Citation, RunState } from '@muster/events';
+import { type Citation, placeOf, type RunState } from '@muster/events';
 import { linkCitations, safeMarkdown } from '../text/index.ts';
 import type { Scene } from './scene.ts';
 
@@ -17,13 +17,14 @@ export function reportOf(state: RunState, scene: Scene, maxBytes: number, whole?
 }
 
 function commitWith(
-  { foundIn }: Citation,
+  { foundIn, parent }: Citation,
   { start, spec, diagnosis }: RunState,
   { publication }: Scene,
 ): string | undefined {
   if (foundIn === 'nowhere') return undefined;
-  // The merge that was worked on exists only in our mirror; the run's branch has its files.
-  if (foundIn === 'change' || diagnosis?.cause === 'merge') return publication.branch?.commit;
+  if (foundIn === 'change') return publication.branch?.commit;
+  // The merge that was worked on exists only in our mirror. A file that both sides changed is on the run's branch.
+  if (placeOf(diagnosis) === 'merge') return parent ?? publication.branch?.commit;
   return start?.commit ?? spec.source.commit;
 }
 

@@ -1,4 +1,4 @@
-import type { RunState } from '@muster/events';
+import { placeOf, type RunState } from '@muster/events';
 import type { Publication } from '../books.ts';
 import type { Origin } from '../origin.ts';
 
@@ -13,5 +13,5 @@ export interface Scene {
 
 /** Whether Apply commits to the pull request. Otherwise it opens a new one. */
 export function targetsPullRequest({ diagnosis }: RunState, { pull }: Origin): boolean {
-  return pull !== undefined && diagnosis?.cause !== 'base';
+  return pull !== undefined && placeOf(diagnosis) !== 'base';
 }
