@@ -1,6 +1,5 @@
 import {
   type Change,
-  type Check,
   type Citation,
   type HeldFile,
   mergeParents,
@@ -36,7 +35,13 @@ export async function assess(run: Run, draft: string): Promise<Findings> {
   if (findings.change && !state.proof) {
     await journal.append({ type: 'phase_started', phase: 'proving' });
     const { change } = findings;
-    const checks = await withChildrensChecks(run, checksFor(state, await earlierRuns(services.store, state)));
+    const { children } = await treeOf(services.store, state);
+    const earlier = await earlierRuns(services.store, state);
+    const checks = checksFor(
+      state,
+      earlier,
+      children.map((child) => child.state),
+    );
     const proof = await prove(benchOf(run), { change, checks, diagnosis: state.diagnosis });
     await journal.append({ type: 'proof_finished', proof });
   }
@@ -91,15 +96,6 @@ async function withParents(
     ...citation,
     parent: parents.find((_, index) => edits[index]?.edits.every(({ path }) => path !== citation.path)),
   }));
-}
-
-/** What proved a child's part may prove the whole, though its parent ran nothing. */
-async function withChildrensChecks({ services, state }: Run, own: Check[]): Promise<Check[]> {
-  const { children } = await treeOf(services.store, state);
-  const theirs = children.flatMap((child) => child.state.result?.proof?.check ?? []);
-  return [...own, ...theirs].filter(
-    (check, index, all) => all.findIndex(({ command }) => command === check.command) === index,
-  );
 }
 
 function ownWork({ spec, start, change }: RunState): Change | undefined {

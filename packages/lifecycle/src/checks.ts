@@ -7,13 +7,16 @@ interface Ran {
   command: string;
   passed: boolean;
   output: string;
-  /** On the code that the proof's red side has. */
+  /** On the code that the proof's red side has, or that a child was given. */
   isBeforeChange: boolean;
   isAfterChange: boolean;
 }
 
-/** The commands that could prove a run's change, most trusted first. A follow-up has those of `earlier` runs too. */
-export function checksFor(state: RunState, earlier: RunState[]): Check[] {
+/**
+ * The commands that could prove a run's change, most trusted first. A follow-up has those of `earlier` runs too,
+ * and a parent those that proved its children's parts.
+ */
+export function checksFor(state: RunState, earlier: RunState[], children: RunState[] = []): Check[] {
   const { spec, start, diagnosis } = state;
   const latestFirst = [...earlier, state].flatMap((run) => commandsOf(run, state)).toReversed();
   const passedAtEnd = latestFirst.filter((ran) => ran.passed && ran.isAfterChange);
@@ -31,16 +34,18 @@ export function checksFor(state: RunState, earlier: RunState[]): Check[] {
     ...(start?.checks ?? []),
     ...spec.policy.project.verify.map((command): Check => ({ command, source: 'settings' })),
     ...distinct(failedFirst).slice(0, MOST_OF_A_KIND),
+    ...children.flatMap(({ result }) => result?.proof?.check ?? []),
     ...distinct(chosen).slice(0, MOST_OF_A_KIND),
   ]);
 }
 
-function commandsOf({ calls, start }: RunState, proved: RunState): Ran[] {
+function commandsOf({ calls, start, spec }: RunState, proved: RunState): Ran[] {
+  const given = spec.role === 'child' ? spec.startFrom?.patch : undefined;
   return calls.flatMap((call) => {
     if (call.result?.exitCode === undefined) return [];
     const command = essenceOf(call.target ?? '');
     if (command === undefined) return [];
-    const isUnchanged = call.patch === '' && !followsAnEdit(calls, call);
+    const isUnchanged = call.patch === (given ?? '') && !followsAnEdit(calls, call);
     return {
       command,
       passed: call.result.exitCode === 0,

@@ -65,7 +65,7 @@ async function plan(
   if (task === '' && input === undefined) throw new MusterError(`Say what ${agent.name} should do, in task.`);
 
   const inherits = spec.ultra && !agent.output;
-  const wanted = request.model ?? (inherits ? 'inherit' : undefined);
+  const wanted = request.model ?? previous?.spec.model.model ?? (inherits ? 'inherit' : undefined);
   const model = chooseModel(run.services.models, agent, spec.policy, { model: wanted, thinking }, spec.model);
   const instructions = instructionsFile
     ? await readInstructions(run, instructionsFile, context)

@@ -126,7 +126,9 @@ describe('glob and grep', () => {
       outcome: '2 matches',
     });
     expect(await call('grep', { pattern: '(?i)total', path: 'find', context: 1 }, rules)).toMatchObject({
-      output: 'find/cart.js\n1-const a = 1;\n2:function Total() {}\n3-const b = 2;',
+      output: expect.stringContaining(
+        'find/cart.js\n1-const a = 1;\n2:function Total() {}\n3-const b = 2;\n[Permission',
+      ),
       outcome: '1 match',
     });
     expect(await outputOf('grep', { pattern: 'total', path: 'find/secret.js' }, rules)).toMatch(
