@@ -118,6 +118,7 @@ export function storedSpec(id: string, changes: Partial<RunSpec> = {}): RunSpec 
       commandTimeMs: 1000,
       maxSteps: 10,
       parallel: 1,
+      retentionMs: 1000,
       review: false,
       rules: [],
       agentDirs: [],

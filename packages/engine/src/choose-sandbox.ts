@@ -1,15 +1,17 @@
 import { MusterError } from '@muster/events';
 import { createSandbox, type Sandbox, selfTest, unconfinedSandbox } from '@muster/sandbox';
-import type { Environment } from './configuration.ts';
+import type { Operator } from './configuration.ts';
 
 export type ConfirmCommand = (script: string, problem: string) => Promise<boolean>;
 
 /** A sandbox that fails its self-test is never used: either a person agrees to each command, or none runs. */
 export function chooseSandbox(
-  env: Environment,
+  { env, settings }: Operator,
   confirm: ConfirmCommand | undefined,
 ): { sandbox: Sandbox; shellProblem: () => Promise<string | undefined> } {
-  const confined = createSandbox({ env });
+  const { memory, processes, disk, output } = settings.sandbox ?? {};
+  const limits = { memoryBytes: memory, processes, diskBytes: disk, outputBytes: output };
+  const confined = createSandbox({ env, limits });
   const tested = selfTest(confined);
   return {
     shellProblem: async () => (confirm ? undefined : tested),

@@ -31,7 +31,7 @@ export interface Engine {
 
 export async function openEngine({ operator, server, confirmCommand, log }: EngineOptions): Promise<Engine> {
   const { home, env, settings } = operator;
-  const { sandbox, shellProblem } = chooseSandbox(env, confirmCommand);
+  const { sandbox, shellProblem } = chooseSandbox(operator, confirmCommand);
   // A project's own DATABASE_URL is often set in the shell where the CLI runs, so only a server heeds it.
   const store = await openStore({ home, server, log, databaseUrl: server ? env.DATABASE_URL : undefined });
   const models = modelsFor(operator);

@@ -33,3 +33,8 @@ export const accountSchema = z.object({
   resetsAt: z.iso.datetime().optional(),
 });
 export type Account = z.infer<typeof accountSchema>;
+
+/** A sentence to follow one that names the ceiling, or nothing for a ceiling that never resets. */
+export function describeReset({ resetsAt }: Account): string {
+  return resetsAt ? ` It resets at ${resetsAt.slice(0, 16).replace('T', ' ')} UTC.` : '';
+}

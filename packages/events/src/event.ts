@@ -73,7 +73,7 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('run_queued', { spec: runSpecSchema }),
   /** A worker took the run: at first, after a wait, or after another worker died. */
   event('run_claimed', {}),
-  event('run_waiting', { on: z.enum(['person', 'children', 'worker']) }),
+  event('run_waiting', { on: z.enum(['person', 'children', 'worker']), delayMs: z.number().optional() }),
   event('phase_started', { phase: phaseSchema }),
   event('setup_finished', { setup: setupReportSchema }),
   event('failure_diagnosed', { diagnosis: diagnosisSchema }),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { agentDefinitionSchema, ruleLayersSchema } from './agent.ts';
 import { changeSchema } from './change.ts';
 import { microsSchema } from './charge.ts';
+import { DAY_MS } from './day.ts';
 import { modelChoiceSchema, thinkingLevelSchema } from './model-choice.ts';
 import { projectSchema } from './project.ts';
 
@@ -19,6 +20,7 @@ const policySchema = z.object({
   commandTimeMs: z.int(),
   maxSteps: z.int(),
   parallel: z.int(),
+  retentionMs: z.int().default(30 * DAY_MS),
   review: z.boolean(),
   reviewModel: z.string().optional(),
   model: z.string().optional(),

@@ -67,6 +67,8 @@ async function work(
     const error: unknown = signal.aborted && !(thrown instanceof LeaseLost) ? signal.reason : thrown;
     if (error instanceof Waiting || error instanceof LeaseLost) throw error;
     if (error instanceof MusterError) return await endEarly({ services, journal, site }, error);
+    const delayMs = services.host.patience?.(error, state);
+    if (delayMs !== undefined) return await journal.append({ type: 'run_waiting', on: 'worker', delayMs });
     if (job.attempt < MOST_ATTEMPTS) throw error;
     await endEarly({ services, journal, site }, new MusterError(`Muster met a fault: ${messageOf(error)}`));
   } finally {

@@ -46,6 +46,8 @@ export interface Site {
 /** What differs between GitHub and a local checkout. */
 export interface Host {
   open(spec: RunSpec): Promise<Site>;
+  /** For an outage or a rate limit of the host's: how long the run should wait, without a worker, for it to pass. */
+  patience?(error: unknown, state: RunState): number | undefined;
   /**
    * Jobs that show a run to people, stored with the events that changed it.
    * `urgent` is for anything but progress.

@@ -1,3 +1,4 @@
+export { sharedAccounts } from './accounts.ts';
 export { carryOver } from './carry-over.ts';
 export type { Briefing, BriefingOrder, Host, Site } from './host.ts';
 export { createLifecycle, type Lifecycle } from './lifecycle.ts';

@@ -29,11 +29,11 @@ export function jobsAfter(host: Host, spec: RunSpec, events: EventBody[]): Job[]
   const [parent] = spec.ancestors;
   const root = { id: spec.ancestors.at(-1)?.id ?? spec.id, repository: spec.source.repository };
   const ended = events.some(({ type }) => type === 'subagent_end');
-  const handedBack = events.some((event) => event.type === 'run_waiting' && event.on === 'worker');
+  const waiting = events.find((event) => event.type === 'run_waiting');
   const urgent = (ended && !parent) || events.some(({ type }) => URGENT.has(type));
   return [
     ...host.announce(root, urgent),
     ...(ended && parent ? [runJob(parent.id, spec), stopJob(parent)] : []),
-    ...(handedBack ? [runJob(spec.id, spec)] : []),
+    ...(waiting?.on === 'worker' ? [{ ...runJob(spec.id, spec), delayMs: waiting.delayMs }] : []),
   ];
 }

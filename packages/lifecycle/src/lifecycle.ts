@@ -4,6 +4,8 @@ import { answer, decide, settleDecision, steer, stop } from './controls.ts';
 import { RUN_JOB, runJob, STOP_JOB } from './jobs.ts';
 import { findRun, readRun, treeOf } from './logs.ts';
 import type { RunRequest } from './plan-run.ts';
+import type { Stripped } from './retention/strip.ts';
+import { forget, trim, type Trimmed } from './retention/trim.ts';
 import type { Services } from './services.ts';
 import { start } from './start.ts';
 
@@ -21,6 +23,8 @@ export interface Lifecycle {
   settleDecision(id: string, outcome: EventOf<'decision_carried_out' | 'decision_failed'>): Promise<void>;
   find(id: string): Promise<RunState | undefined>;
   tree(id: string): Promise<RunTree>;
+  trim(thread: string): Promise<Trimmed>;
+  forget(repository: string, what: Stripped): Promise<void>;
   /** Makes this process a worker. */
   work(runsAtOnce: number): Promise<void>;
 }
@@ -37,6 +41,8 @@ export function createLifecycle(services: Services): Lifecycle {
     settleDecision: (id, outcome) => settleDecision(services, id, outcome),
     find: (id) => findRun(store, id),
     tree: async (id) => treeOf(store, await readRun(store, id)),
+    trim: (thread) => trim(store, thread),
+    forget: (repository, what) => forget(store, repository, what),
     async work(runsAtOnce) {
       await store.queue.work(RUN_JOB, runsAtOnce, (job) => carryOut(services, job));
       await store.queue.work(STOP_JOB, STOPS_AT_ONCE, (job) => carryOutStop(services, job));

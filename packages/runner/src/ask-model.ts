@@ -1,5 +1,5 @@
 import { formatDollars } from '@muster/budget';
-import type { RunState } from '@muster/events';
+import { describeReset, type RunState } from '@muster/events';
 import { ContextOverflow, type ModelReply, type ModelRequest, NoCallFits } from '@muster/models';
 import { z } from 'zod';
 import type { Limit } from './limits.ts';
@@ -32,12 +32,9 @@ export async function askModel(runtime: Runtime): Promise<void> {
 }
 
 export function costLimit({ account }: NoCallFits): Limit {
-  const resets = account.resetsAt
-    ? ` It resets at ${account.resetsAt.slice(0, 16).replace('T', ' ')} UTC.`
-    : '';
   return {
     reason: 'cost-limit',
-    detail: `Another step could have passed ${account.label} of ${formatDollars(account.ceiling)}.${resets}`,
+    detail: `Another step could have passed ${account.label} of ${formatDollars(account.ceiling)}.${describeReset(account)}`,
   };
 }
 

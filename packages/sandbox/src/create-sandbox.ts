@@ -11,5 +11,6 @@ export interface SandboxOptions {
 
 export function createSandbox({ env, limits }: SandboxOptions): Sandbox {
   const create = process.platform === 'darwin' ? macosSandbox : bubblewrapSandbox;
-  return create(env, { ...DEFAULT_LIMITS, ...limits });
+  const chosen = Object.entries(limits ?? {}).filter(([, limit]) => limit !== undefined);
+  return create(env, { ...DEFAULT_LIMITS, ...Object.fromEntries(chosen) });
 }

@@ -1,4 +1,4 @@
-import type { Policy } from '@muster/events';
+import { DAY_MS, type Policy } from '@muster/events';
 import { DEFAULT_COMMIT_MESSAGE } from './commit.ts';
 import type { Rule } from './rule.ts';
 import type { Limits, OperatorSettings, RepositorySettings } from './schema.ts';
@@ -14,6 +14,7 @@ const DEFAULTS: Limits = {
   command_timeout: 10 * MINUTE,
   max_steps: 100,
   parallel: 3,
+  retention: 30 * DAY_MS,
 };
 
 const MAXIMUMS: Limits = {
@@ -24,6 +25,7 @@ const MAXIMUMS: Limits = {
   command_timeout: 60 * MINUTE,
   max_steps: 500,
   parallel: 8,
+  retention: 365 * DAY_MS,
 };
 
 /** What holds for one repository, once its file is laid over the operator's. */
@@ -63,6 +65,7 @@ export function resolveSettings(operator: OperatorSettings, repository: Reposito
       commandTimeMs: limit('command_timeout'),
       maxSteps: limit('max_steps'),
       parallel: limit('parallel'),
+      retentionMs: limit('retention'),
       review: chosen.review ?? true,
       reviewModel: chosen.review_model,
       model: chosen.model,

@@ -3,7 +3,7 @@ import { permissionsSchema } from '@muster/registry';
 import { z } from 'zod';
 import { commitSchema } from './commit.ts';
 import { ruleSchema } from './rule.ts';
-import { count, dollars, duration, flag, plainValue, strings, thinkingLevel } from './values.ts';
+import { count, dollars, duration, flag, plainValue, size, strings, thinkingLevel } from './values.ts';
 
 const limits = {
   max_cost: dollars.describe('The cost ceiling of a run, with its children and review.'),
@@ -13,6 +13,7 @@ const limits = {
   command_timeout: duration.describe('The time ceiling of one command.'),
   max_steps: count.pipe(z.int().min(1)).describe('The most steps that a run can be extended to.'),
   parallel: count.pipe(z.int().min(1).max(8)).describe('How many children of one run or team work at once.'),
+  retention: duration.describe('How long a run keeps its step detail, and an undecided one its branch.'),
 };
 
 export type Limits = { [Name in keyof typeof limits]: number };
@@ -67,6 +68,11 @@ export const operatorSettingsSchema = z
       .strictObject(limits)
       .partial()
       .describe('The most that a repository, agent or comment can choose.'),
+    owners: strings.describe('The accounts whose repositories may spend. By default, the App’s owner.'),
+    sandbox: z
+      .strictObject({ memory: size, processes: count.pipe(z.int().min(1)), disk: size, output: size })
+      .partial()
+      .describe('The most that one command may use.'),
     monthly_cost: dollars.describe('The ceiling for an installation in a UTC month.'),
     runs_at_once: count.pipe(z.int().min(1)).describe('How many runs one worker carries at once.'),
     tiers: z

@@ -17,6 +17,8 @@ export const dollars = parsed(parseDollars, 'an amount in US dollars, such as 0.
 
 export const duration = parsed(parseDuration, 'a time with its unit, such as 90s or 10m');
 
+export const size = parsed(parseSize, 'a size with its unit, such as 512MB or 4GB');
+
 export const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
 
 export const count = z.union(
@@ -38,3 +40,11 @@ export const strings = z.union(
 export const plainValue = z
   .union([z.string(), z.number(), z.boolean()], 'expected a plain value')
   .transform(String);
+
+function parseSize(text: string): number {
+  const [, amount, prefix = ''] = /^(\d+(?:\.\d+)?)\s*([kmgt])i?b?$/.exec(text.trim().toLowerCase()) ?? [];
+  return z
+    .int()
+    .positive()
+    .parse(Math.round(Number(amount) * 1024 ** ('kmgt'.indexOf(prefix) + 1)));
+}
