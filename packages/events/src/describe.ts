@@ -7,6 +7,8 @@ import type { RunState } from './state.ts';
 /** How a view sets off a command or a name that it did not write. */
 type Quote = (text: string) => string;
 
+const MOST_NAMED = 5;
+
 const ENDINGS: Record<Exclude<Reason, 'done'>, string> = {
   'cost-limit': 'stopped at a cost ceiling',
   'time-limit': 'ran out of time',
@@ -54,7 +56,7 @@ export function describeProof(proof: Proof, quote: Quote): { title: string; text
   const isAside = check.source === 'failed-first' || check.source === 'agent';
   const command = `${CHECK_OWNERS[check.source]} ${commandOf(check, quote)}${isAside ? ',' : ''}`;
   const commits = (mergeOf ?? [commit]).map((sha) => quote(shortSha(sha))).join(' merged with ');
-  const base = `${commits}${addedTests.length > 0 ? ` with only ${addedTests.map(quote).join(', ')} added` : ''}`;
+  const base = `${commits}${addedTests.length > 0 ? ` with only ${someOf(addedTests, quote)} added` : ''}`;
   if (status === 'flaky') {
     return {
       title: 'Flaky, not proved',
@@ -104,6 +106,11 @@ export function objectionsIn(review: Review | undefined): string[] {
 
 function commandOf({ command, step }: Check, quote: Quote): string {
   return step?.folder ? `${quote(command)} in ${quote(step.folder)}` : quote(command);
+}
+
+function someOf(paths: string[], quote: Quote): string {
+  const named = paths.slice(0, MOST_NAMED).map(quote).join(', ');
+  return paths.length > MOST_NAMED ? `${named} and ${plural(paths.length - MOST_NAMED, 'more file')}` : named;
 }
 
 function countOf(trial: Trial | undefined): string {

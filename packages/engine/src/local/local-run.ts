@@ -55,7 +55,12 @@ export interface LocalProject {
 }
 
 export function userName(): string {
-  return process.env.USER ?? userInfo().username;
+  try {
+    return process.env.USER || userInfo().username;
+  } catch {
+    // A container often runs as a number that no account has.
+    return 'user';
+  }
 }
 
 export async function runLocally(project: LocalProject, options: RunOptions): Promise<RunTree> {

@@ -29,14 +29,13 @@ export function parseSettings<Schema extends z.ZodObject>(
   if (content.includes(0))
     throw new BrokenSettings([problemAt(0, 'The file is not UTF-8 text. Save it as UTF-8.')]);
 
-  const document = parseDocument(new TextDecoder().decode(content), {
-    lineCounter: lines,
-    prettyErrors: false,
-  });
-  if (document.errors.length > 0) {
-    throw new BrokenSettings(
-      document.errors.slice(0, 1).map((error) => problemAt(error.pos[0], error.message)),
-    );
+  // Text that is copied from a web page or a chat brings no-break spaces with it.
+  const text = new TextDecoder().decode(content).replaceAll(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false });
+  const [fault] = document.errors;
+  if (fault) {
+    const message = text.startsWith('```') ? 'Remove the code fence around the settings.' : fault.message;
+    throw new BrokenSettings([problemAt(fault.pos[0], message)]);
   }
   // A key whose value was left blank, or commented out, is not set.
   visit(document, {

@@ -12,6 +12,7 @@ describe('a settings file', () => {
   it.each([
     'review: false\nmax_cost: 0.5\nverify: [npm test]\n',
     '\uFEFFreview: false\r\nmax_cost: 0.50\r\nverify:\r\n  - npm test\r\n',
+    'review:\u00A0false\rmax_cost: 0.5\rverify:\r\u00A0\u00A0- npm test\r',
     '---\n# Ours\nreview: no\nmax_cost: $0.50\nverify: npm test\nmodel:\n',
     'review: "off"\nmax_cost: "0.5"\nverify: "npm test"   ',
   ])('means the same however it is typed: %j', (text) => {
@@ -27,6 +28,7 @@ describe('a settings file', () => {
     ['\n\nmax_cost: -1\n', /^muster\.yml:3: `max_cost`: expected an amount/],
     ['review: true\nreview: false\n', /^muster\.yml:2: .*unique/],
     ['env:\n\tA: b\n', /^muster\.yml:2: Tabs/],
+    ['```yaml\nreview: false\n```\n', /^muster\.yml:1: Remove the code fence/],
     ['parallel: 9\n', /^muster\.yml:1: `parallel`/],
     ['- review\n', /^muster\.yml:1: The file should be a map/],
     ['model: fast\nmaximums: { max_cost: 900 }\n', /^muster\.yml:2: `maximums` is not a setting/],

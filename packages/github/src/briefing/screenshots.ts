@@ -9,8 +9,9 @@ const LARGEST_IMAGE = 3_750_000;
 const MEDIA_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 const TIMEOUT_MS = 10_000;
 const MOST_REDIRECTS = 3;
+/** The bucket is named in full, since anyone can make one with a similar name. */
 const ATTACHMENT_HOSTS =
-  /^(?:(?:private-)?user-images\.githubusercontent\.com|github-production-user-asset-\w+\.s3\.amazonaws\.com)$/;
+  /^(?:(?:private-)?user-images\.githubusercontent\.com|github-production-user-asset-6210df\.s3\.amazonaws\.com)$/;
 
 /** A post that may hold pictures: a comment, by its id, or else the opening post. */
 export interface Illustrated {

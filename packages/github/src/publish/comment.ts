@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { redactSecrets } from '@muster/events';
 import type { Card } from '../books.ts';
 import { type Bot, loginOf } from '../bot.ts';
 import { type Client, unlessMissing } from '../client.ts';
@@ -32,7 +33,8 @@ export async function ensureComment(bot: Bot, wanted: WantedComment): Promise<Po
   const { key, thread, priority, card } = wanted;
   const { comments, cards } = bot.books;
   const marker = `<!-- muster:${hash('sha256', key).slice(0, 16)} -->`;
-  const body = `${wanted.body}\n\n${marker}`;
+  // Diffs and commands are shown too, and only here is every part of every comment in one place.
+  const body = `${redactSecrets(wanted.body, bot.engine.secrets)}\n\n${marker}`;
 
   const known = (await comments.get(key)) ?? {};
   const bodyHash = hash('sha256', `${known.tamperings ?? 0}\n${body}`);

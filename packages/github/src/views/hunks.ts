@@ -14,8 +14,8 @@ export interface Replacement extends Span {
 
 /** The lines that a pull request's diff shows, which are the only ones that GitHub lets a review comment on. */
 export function spansShown(change: Change): Span[] {
-  return parseDiff(diffOf(change)).flatMap(({ to = '', chunks }) =>
-    chunks.map(({ newStart, newLines }) => ({ path: to, line: newStart, endLine: newStart + newLines - 1 })),
+  return filesIn(diffOf(change)).flatMap(({ path, chunks }) =>
+    chunks.map(({ newStart, newLines }) => ({ path, line: newStart, endLine: newStart + newLines - 1 })),
   );
 }
 
@@ -31,9 +31,14 @@ export function replacementsIn(change: Change): Replacement[] | undefined {
   const isPlainText = !/^(?:old mode|\\ No newline)|[\r\uFFFD]/m.test(diff);
   if (!isPlainText || change.files.some(({ status, binary }) => status !== 'modified' || binary))
     return undefined;
-  return parseDiff(diff).flatMap(({ to = '', chunks }) =>
-    chunks.map((chunk) => replacementOf(to, chunk.changes)),
+  return filesIn(diff).flatMap(({ path, chunks }) =>
+    chunks.map((chunk) => replacementOf(path, chunk.changes)),
   );
+}
+
+function filesIn(diff: string): { path: string; chunks: parseDiff.Chunk[] }[] {
+  // The parser drops the quotes around an awkward name, but not git's escapes within them.
+  return parseDiff(diff).map(({ to = '', chunks }) => ({ path: to.replaceAll(/\\(["\\])/g, '$1'), chunks }));
 }
 
 function replacementOf(path: string, changes: parseDiff.Change[]): Replacement {

@@ -56,7 +56,7 @@ export function receiptCheck(tree: RunTree, scene: Scene): ReceiptCheck {
     conclusion: receipt.doubts.length === 0 ? 'success' : 'neutral',
     output: {
       title: dotted(receipt.doubts.join(', ') || describeEnding(state), cost),
-      summary: fitted((room) => summary(state, receipt, scene, room)),
+      summary: fitted((room) => redactSecrets(summary(state, receipt, scene, room), scene.secrets)),
       text: fitted(
         (room) =>
           paragraphs(
@@ -69,7 +69,7 @@ export function receiptCheck(tree: RunTree, scene: Scene): ReceiptCheck {
       ),
     },
     actions: canDecide ? actionsFor(state, scene) : [],
-    annotations: findings.slice(0, MOST_ANNOTATIONS).map(annotation),
+    annotations: findings.slice(0, MOST_ANNOTATIONS).map((finding) => annotation(finding, scene)),
   };
 }
 
@@ -173,13 +173,13 @@ function jsonOf({ result }: RunState, receipt: Receipt, room: number): object {
   };
 }
 
-function annotation({ citation, text }: Finding): ReceiptCheck['annotations'][number] {
+function annotation({ citation, text }: Finding, { secrets }: Scene): ReceiptCheck['annotations'][number] {
   const { path, line, endLine = line } = citation;
   return {
     path,
     start_line: line,
     end_line: endLine,
     annotation_level: 'notice',
-    message: redactSecrets(text).slice(0, 4000),
+    message: redactSecrets(text, secrets).slice(0, 4000),
   };
 }
