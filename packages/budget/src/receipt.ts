@@ -1,4 +1,6 @@
 import {
+  acceptedRoster,
+  changesFiles,
   costOf,
   type Micros,
   objectionsIn,
@@ -69,6 +71,8 @@ export function tokensOf({ charges }: RunState): Usage {
 
 function rowsOf(tree: RunTree, depth: number): ReceiptRow[] {
   const { state } = tree;
+  // A team calls no model itself, and its ceiling is the receipt's total.
+  if (state.spec.role === 'team') return tree.children.flatMap((child) => rowsOf(child, depth));
   const models = [...new Set(state.charges.map((charge) => charge.model))];
   const row: ReceiptRow = {
     id: state.id,
@@ -90,12 +94,15 @@ function doubtsAbout({ state, children }: RunTree): string[] {
   const { result } = state;
   if (!result) return ['not finished'];
   const isProved = result.proof?.status === 'proved';
-  const helpers = children.filter((child) => child.state.spec.role !== 'reviewer');
+  // A team's own ending counts each specialist's last attempt, so one that was retried is no doubt.
+  const helpers = state.team ? [] : children.filter((child) => child.state.spec.role !== 'reviewer');
+  const hasWriters = acceptedRoster(state)?.specialists.some(({ agent }) => changesFiles(agent));
   const doubts = {
     [`ended by ${result.reason}`]: result.reason !== 'done',
     [result.proof?.status === 'none' ? 'no proof' : `${result.proof?.status} proof`]:
       result.proof && !isProved,
     'still failing': !result.change && isLeftFailing(state),
+    'no change was made': hasWriters && !result.change,
     'the reviewer objects': objectionsIn(result.review).length > 0,
     'files held back': result.held.length > 0,
     'cites lines that do not exist': result.citations.some(({ foundIn }) => foundIn === 'nowhere'),

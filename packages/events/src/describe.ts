@@ -37,6 +37,7 @@ export const HELD_BECAUSE: Record<HeldFile['reason'], string> = {
 /** Follows the agent's name: "Debugger found the cause and has a fix". */
 export function describeEnding({ result, spec }: RunState): string {
   if (!result) return 'has not finished';
+  if (spec.role === 'team' && result.reason === 'error' && result.change) return 'did part of the job';
   if (result.reason !== 'done') return ENDINGS[result.reason];
   if (!result.change) return 'finished';
   if (result.proof?.status !== 'proved') return 'has a change for you to check';

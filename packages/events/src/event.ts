@@ -5,11 +5,12 @@ import { checkSchema, citationSchema, diagnosisSchema, proofSchema, reviewSchema
 import { imageSchema, replyPartSchema } from './message.ts';
 import { setupReportSchema } from './project.ts';
 import { runSpecSchema } from './spec.ts';
+import { rosterEditSchema, rosterSchema } from './team.ts';
 
 const reasonSchema = z.enum(['done', 'cost-limit', 'time-limit', 'step-limit', 'loop', 'stopped', 'error']);
 export type Reason = z.infer<typeof reasonSchema>;
 
-const phaseSchema = z.enum(['preparing', 'reproducing', 'working', 'proving', 'reviewing']);
+const phaseSchema = z.enum(['preparing', 'reproducing', 'working', 'merging', 'proving', 'reviewing']);
 export type Phase = z.infer<typeof phaseSchema>;
 
 export const decisionSchema = z.enum(['apply', 'keep', 'discard']);
@@ -121,6 +122,28 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     callId: z.string(),
     /** It can change files. */
     writes: z.boolean().optional(),
+  }),
+  /** With a `problem`, a revision failed and this is the roster from before it. */
+  event('team_proposed', { roster: rosterSchema, problem: z.string().optional() }),
+  event('team_edited', {
+    roster: rosterSchema,
+    edits: z.array(rosterEditSchema),
+    by: z.string(),
+    requestId: z.string(),
+  }),
+  event('team_edit_undone', { reason: z.string(), by: z.string(), requestId: z.string() }),
+  event('team_revision_requested', { note: z.string(), by: z.string(), requestId: z.string() }),
+  event('team_accepted', { revision: z.int(), by: z.string() }),
+  event('team_expired', {}),
+  event('specialist_retried', { role: z.string(), by: z.string(), requestId: z.string() }),
+  /** An agent has had its one try at merging the change of `role` with the others'. */
+  event('conflict_settled', {
+    callId: z.string(),
+    role: z.string(),
+    paths: z.array(z.string()),
+    isResolved: z.boolean(),
+    /** The role that needed both sides, and so cannot start. */
+    blocks: z.string().optional(),
   }),
   event('proof_finished', { proof: proofSchema }),
   event('review_finished', { review: reviewSchema }),

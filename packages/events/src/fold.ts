@@ -1,5 +1,6 @@
 import { type EventOf, type RunEvent, statusAfter } from './event.ts';
 import type { Call, RunState } from './state.ts';
+import { recordTeamEvent } from './team.ts';
 
 /** Reads a run back from its whole log. */
 export function fold(events: RunEvent[]): RunState {
@@ -113,6 +114,16 @@ function record(state: RunState, event: RunEvent): void {
       break;
     case 'child_started':
       state.children.push(event);
+      break;
+    case 'team_proposed':
+    case 'team_edited':
+    case 'team_edit_undone':
+    case 'team_revision_requested':
+    case 'team_accepted':
+    case 'team_expired':
+    case 'specialist_retried':
+    case 'conflict_settled':
+      recordTeamEvent(state, event);
       break;
     case 'proof_finished':
       state.proof = event.proof;

@@ -14,4 +14,5 @@ export * from './project.ts';
 export * from './secrets.ts';
 export * from './spec.ts';
 export * from './state.ts';
+export * from './team.ts';
 export * from './tree.ts';

@@ -48,7 +48,7 @@ export type Source = z.infer<typeof sourceSchema>;
 /** Everything that a worker needs to carry out a run. Fixed when the run is queued. */
 export const runSpecSchema = z.object({
   id: z.string(),
-  role: z.enum(['agent', 'child', 'reviewer']),
+  role: z.enum(['agent', 'child', 'reviewer', 'team', 'planner', 'specialist']),
   agent: agentDefinitionSchema,
   task: z.string(),
   /** Checked against the agent's `input`. */
@@ -57,6 +57,8 @@ export const runSpecSchema = z.object({
   ultra: z.boolean().optional(),
   instructions: z.string().optional(),
   requestedBy: z.string(),
+  /** For a team that an agent proposed: that agent's powers. Its rules are in the policy. */
+  proposedBy: agentDefinitionSchema.pick({ name: true, tools: true, agents: true }).optional(),
   /** The conversation that it belongs to. */
   thread: z.string(),
   source: sourceSchema,
@@ -76,3 +78,8 @@ export const runSpecSchema = z.object({
   origin: z.json(),
 });
 export type RunSpec = z.infer<typeof runSpecSchema>;
+
+/** Whether it is a run in its own right, whose change people decide on. */
+export function isRoot({ role }: Pick<RunSpec, 'role'>): boolean {
+  return role === 'agent' || role === 'team';
+}

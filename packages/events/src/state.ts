@@ -13,7 +13,8 @@ import type {
 import { type Diagnosis, mergeParents, placeOf, type Proof, type Review } from './evidence.ts';
 import type { ReplyPart, ToolCall } from './message.ts';
 import type { SetupReport } from './project.ts';
-import type { RunSpec } from './spec.ts';
+import { isRoot, type RunSpec } from './spec.ts';
+import type { TeamState } from './team.ts';
 
 export interface Call {
   /** `step.position`. Providers' own ids can repeat. */
@@ -65,6 +66,8 @@ export interface RunState {
   steersTold: number;
   questions: { question: Question; answer?: Answer }[];
   children: EventOf<'child_started'>[];
+  /** For a team, once it has a proposal. */
+  team?: TeamState;
   wrapUp?: EventOf<'wrap_up_started'> & { afterStep: number };
   stoppedBy?: string;
   change?: Change;
@@ -91,7 +94,7 @@ export function lastReply(state: RunState): Reply | undefined {
 
 /** Whether Apply, Keep and Discard can act. Apply and Discard may still follow Keep. */
 export function isUndecided(state: RunState): boolean {
-  if (!state.result?.change || state.supersededBy || state.spec.role !== 'agent') return false;
+  if (!state.result?.change || state.supersededBy || !isRoot(state.spec)) return false;
   return !state.decision || (state.decision.kind === 'keep' && state.decision.outcome !== undefined);
 }
 

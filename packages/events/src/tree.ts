@@ -22,6 +22,7 @@ export function totalCost(tree: RunTree): Micros {
 /** What counts against the time ceiling: its own work, and each step's wait for its children. */
 export function timeUsed({ state, children }: RunTree): number {
   const delegated = children.filter((child) => child.state.spec.role !== 'reviewer');
+  if (state.spec.role === 'team') return state.activeMs + timeInSequence(delegated);
   const batches = Map.groupBy(delegated, (child) => {
     const started = state.children.find(({ childId }) => childId === child.state.id);
     return state.calls.find((call) => call.id === started?.callId)?.step;
@@ -38,4 +39,14 @@ function timeInTurns(children: RunTree[], places: number): number {
     freeAt[freeAt.indexOf(earliest)] = earliest + timeUsed(child);
   }
   return Math.max(...freeAt);
+}
+
+/** The longest chain of children in which each was started after the one before it had ended. */
+function timeInSequence(children: RunTree[]): number {
+  const chains: { last: RunState; ms: number }[] = [];
+  for (const child of children) {
+    const before = chains.filter(({ last }) => last.result && last.updatedAt <= child.state.queuedAt);
+    chains.push({ last: child.state, ms: timeUsed(child) + Math.max(0, ...before.map(({ ms }) => ms)) });
+  }
+  return Math.max(0, ...chains.map(({ ms }) => ms));
 }

@@ -1,6 +1,7 @@
 import { formatDollars, tokensOf } from '@muster/budget';
 import {
   formatDuration,
+  isRoot,
   type Phase,
   plural,
   type RunState,
@@ -15,6 +16,7 @@ const PHASES: Record<Phase, string> = {
   preparing: 'is reading the thread and preparing a checkout',
   reproducing: 'is reproducing the failure',
   working: 'is thinking',
+  merging: 'is merging its changes',
   proving: 'is proving its change',
   reviewing: 'is being reviewed',
 };
@@ -27,7 +29,7 @@ export function progressComment(tree: RunTree): string {
 export function currentActivity(state: RunState): string {
   if (state.result) return state.result.reason === 'done' ? 'finished' : `ended (${state.result.reason})`;
   if (state.stoppedBy) return 'is stopping';
-  if (state.status === 'queued') return state.spec.role === 'child' ? 'is queued' : 'is starting';
+  if (state.status === 'queued') return isRoot(state.spec) ? 'is starting' : 'is queued';
   if (state.waitingOn)
     return state.waitingOn === 'person' ? 'is waiting for an answer' : 'is waiting for its specialists';
   const running = state.calls.findLast((call) => call.target !== undefined && !call.result);
