@@ -5,6 +5,9 @@ import { z } from 'zod';
 import { installationAccess } from './installation-access.ts';
 import type { ServerOptions } from './server-options.ts';
 
+/** An enterprise can own an App too, and has no login. */
+const appSchema = z.object({ slug: z.string(), owner: z.object({ login: z.string().optional() }).nullish() });
+
 /** Learns the App's name from GitHub, which also shows at once whether its id and key are right. */
 export async function connect(probot: Probot, options: ServerOptions): Promise<App> {
   const asApp = await probot.auth();
@@ -14,9 +17,10 @@ export async function connect(probot: Probot, options: ServerOptions): Promise<A
       `GitHub did not accept the App: ${messageOf(error)}. ${isRejected ? 'Check APP_ID and the private key.' : 'Try again.'}`,
     );
   });
-  const { slug } = z.object({ slug: z.string() }).parse(data);
+  const { slug, owner } = appSchema.parse(data);
   return {
     slug,
+    owner: owner?.login,
     itself: asApp,
     isRelayed: options.WEBHOOK_PROXY_URL !== undefined,
     log: probot.log,

@@ -61,7 +61,7 @@ export async function serve(env: Environment, role?: Role): Promise<RunningApp> 
     const webhookUrl = role === 'worker' ? undefined : `${listener?.url}${options.WEBHOOK_PATH}`;
     if (webhookUrl && options.WEBHOOK_PROXY_URL)
       opened.push(await relay(options.WEBHOOK_PROXY_URL, webhookUrl, log));
-    if (role !== 'web') await startWorking(bot);
+    if (role !== 'web') opened.push(await startWorking(bot));
 
     log.info({ role }, webhookUrl ? `Muster is listening at ${webhookUrl}` : 'Muster is working.');
     return { url: listener?.url, webhookUrl, bot, close };

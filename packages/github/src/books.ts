@@ -43,6 +43,17 @@ const publicationSchema = z.object({
 });
 export type Publication = z.infer<typeof publicationSchema>;
 
+/** Why a repository is out of the App's reach, and whether its code has been removed yet. */
+const departureSchema = z.object({ reason: z.enum(['suspended', 'removed']), isCleared: z.boolean() });
+export type Departure = z.infer<typeof departureSchema>;
+
+const uploadSchema = z.object({
+  sha: z.string(),
+  /** A commit's, as GitHub chose it. */
+  author: z.object({ name: z.string(), email: z.string() }).optional(),
+});
+export type Upload = z.infer<typeof uploadSchema>;
+
 const schemas = {
   /** By conversation, then delivery id. A handled one stays, without its signal, so that a repeat is known. */
   deliveries: z.object({ receivedAt: z.number(), signal: signalSchema.optional() }),
@@ -52,6 +63,15 @@ const schemas = {
   catchUp: z.object({ seenUntil: z.number(), firstMissed: z.record(z.string(), z.number()) }),
   /** The latest name of each repository, by id. */
   repositories: repoSchema,
+  /** By repository id. */
+  departures: departureSchema,
+  /** The jobs that are set aside. */
+  troubles: z.object({ kind: z.string(), key: z.string(), since: z.number(), problem: z.string() }),
+  /** The ids of git objects that GitHub has lately been sent, by a hash of the request. */
+  uploads: z.object({
+    sha: z.string(),
+    author: z.object({ name: z.string(), email: z.string() }).optional(),
+  }),
   comments: commentSchema,
   cards: cardSchema,
   /** Cards whose reactions are polled, by installation and then comment key. */

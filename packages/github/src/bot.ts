@@ -5,6 +5,8 @@ import type { Access, Client } from './client.ts';
 
 export interface App extends Access {
   slug: string;
+  /** The login of the account that owns the App. */
+  owner?: string;
   /** For calls about the App, as opposed to one of its installations. */
   itself: Client;
   /** Webhooks come through a relay, which tells GitHub that each one arrived. */

@@ -1,3 +1,4 @@
+import { MusterError } from '@muster/events';
 import type { Octokit } from '@octokit/rest';
 import { z } from 'zod';
 
@@ -6,8 +7,15 @@ export type Client = Pick<Octokit, 'rest' | 'paginate' | 'graphql' | 'request'>;
 /** A way to call GitHub about a repository: as an App's installation, or as a person. */
 export interface Access {
   client(installation: number): Client;
-  /** For git. */
-  token(installation: number): Promise<string | undefined>;
+  /** For git. An App's is new each time, and can only read this one repository. */
+  token(repo: { installation: number; id: number }): Promise<string | undefined>;
+}
+
+/** The App is suspended or uninstalled. Unlike a refusal, this says nothing about what was asked for. */
+export class LockedOut extends Error {
+  constructor(reason: string) {
+    super(`GitHub gives the App no access: ${reason}`);
+  }
 }
 
 const failureSchema = z.object({
@@ -16,16 +24,20 @@ const failureSchema = z.object({
   response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
 });
 
+/** GraphQL has a budget of its own, and says that it is spent in a reply with status 200. */
+const spentGraphqlSchema = z.object({ errors: z.tuple([z.object({ type: z.literal('RATE_LIMITED') })]) });
+
 export function statusOf(error: unknown): number | undefined {
   return failureSchema.safeParse(error).data?.status;
 }
 
 /** How long GitHub asks us to wait, if this is a rate limit. */
 export function rateLimitWaitMs(error: unknown): number | undefined {
+  if (spentGraphqlSchema.safeParse(error).success) return 60_000;
   const { status, message = '', response } = failureSchema.safeParse(error).data ?? {};
   if (status !== 403 && status !== 429) return undefined;
   const headers = response?.headers ?? {};
-  if (headers['retry-after']) return Number(headers['retry-after']) * 1000;
+  if (headers['retry-after']) return Math.ceil(Number(headers['retry-after']) * 1000);
   if (headers['x-ratelimit-remaining'] === '0') {
     return Math.max(Number(headers['x-ratelimit-reset']) * 1000 - Date.now(), 1000);
   }
@@ -38,6 +50,11 @@ export function isRefusal(error: unknown): error is Error {
   return (
     [400, 403, 404, 409, 410, 422].includes(statusOf(error) ?? 0) && rateLimitWaitMs(error) === undefined
   );
+}
+
+/** Trying again would end the same way, and its message is one that a person can act on. */
+export function isFinal(error: unknown): error is Error {
+  return error instanceof MusterError || isRefusal(error);
 }
 
 /** Only a plain "not found" counts as absence. */

@@ -1,5 +1,5 @@
 export type { App, Bot } from './bot.ts';
-export { type Access, type Client, statusOf } from './client.ts';
+export { type Access, type Client, isRefusal, LockedOut, rateLimitWaitMs, statusOf } from './client.ts';
 export { parseComment } from './commands/grammar/index.ts';
 export { receive } from './inbox/inbox.ts';
 export { createBot, startWorking } from './start-bot.ts';

@@ -1,9 +1,23 @@
-import { messageOf } from '@muster/events';
 import type { Job, JobAttempt } from '@muster/store';
 import type { Bot } from './bot.ts';
-import { isRefusal, rateLimitWaitMs } from './client.ts';
+import { isRefusal, LockedOut, rateLimitWaitMs } from './client.ts';
+import { setAside, troubleKey } from './troubles.ts';
 
-type Kind = 'inbox' | 'publish' | 'reply' | 'decide' | 'follow' | 'poll' | 'catch-up';
+type Kind =
+  | 'inbox'
+  | 'publish'
+  | 'reply'
+  | 'decide'
+  | 'follow'
+  | 'poll'
+  | 'catch-up'
+  | 'installation'
+  | 'wake'
+  | 'trim'
+  | 'prune';
+
+/** With the queue's back-off, these take a few minutes. */
+const QUICK_ATTEMPTS = 10;
 
 export type Handler = (bot: Bot, job: JobAttempt) => Promise<void>;
 
@@ -21,18 +35,29 @@ export function job(kind: Kind, key: string, delayMs?: number): Job {
   return { kind, key, delayMs };
 }
 
-/** A job is tried until it is done, or until GitHub refuses it for good, as after an uninstall. */
+/** No failure ends a job: one that GitHub refuses, or that keeps failing, is set aside. */
 export function workOn(bot: Bot, kind: Kind, atOnce: number, handler: Handler): Promise<void> {
   const { queue } = bot.engine.store;
+  const { troubles } = bot.books;
   return queue.work(kind, atOnce, async (attempt) => {
+    const same = job(kind, attempt.key);
+    const isTroubled = (await troubles.get(troubleKey(same))) !== undefined;
     try {
       await handler(bot, attempt);
     } catch (error) {
-      const delayMs = error instanceof Later ? error.delayMs : rateLimitWaitMs(error);
-      if (delayMs !== undefined) await queue.send([job(kind, attempt.key, delayMs)]);
-      else if (isRefusal(error))
-        bot.app.log.warn({ kind, key: attempt.key }, `GitHub refused: ${messageOf(error)}`);
-      else throw error;
+      const delayMs = waitAskedBy(error);
+      if (delayMs === undefined) {
+        const isStuck = isRefusal(error) || error instanceof LockedOut || attempt.attempt >= QUICK_ATTEMPTS;
+        if (isStuck || isTroubled) return setAside(bot, same, error);
+        throw error;
+      }
+      await queue.send([{ ...same, delayMs }]);
     }
+    if (isTroubled) await troubles.delete(troubleKey(same));
   });
+}
+
+/** Undefined for a real failure. */
+export function waitAskedBy(error: unknown): number | undefined {
+  return error instanceof Later ? error.delayMs : rateLimitWaitMs(error);
 }

@@ -3,7 +3,7 @@ import type { Bot } from '../bot.ts';
 import type { SignalOf } from '../inbox/signal.ts';
 import { threadKey } from '../origin.ts';
 import { mayCommand } from './may-command.ts';
-import { isInConversation, type Request, runsNamed } from './request.ts';
+import { askedBefore, isInConversation, type Request, runsNamed } from './request.ts';
 
 const YES = /^(?:yes|y|ok|okay|sure|approved?|allow|go ahead|👍|:\+1:)[\s.!]*$/iu;
 const NO = /^(?:no|n|nope|deny|denied|don['’]t|👎|:-1:)(?![\w-])/iu;
@@ -14,10 +14,12 @@ interface Open {
 }
 
 export async function answerByCommand(
-  { bot, thread, sender }: Request,
+  { bot, thread, sender, message }: Request,
   { kind, target }: { kind: 'approve' | 'deny'; target?: string },
 ): Promise<void> {
-  const runs = (await runsNamed(bot, thread, undefined)).filter(({ result }) => !result);
+  const runs = (await runsNamed(bot, thread, undefined))
+    .filter(askedBefore(message))
+    .filter(({ result }) => !result);
   const open = (await Promise.all(runs.map((state) => questionsOf(bot, state, target)))).flat();
   const [only] = open;
   if (!only) throw new MusterError('No run here is waiting for an answer.');
@@ -40,7 +42,7 @@ export async function answerInWords(bot: Bot, state: RunState, by: string, text:
 /** A comment with no command answers the one open question, if it is from the person who was asked or is a plain yes or no. */
 export async function answerByReply(
   bot: Bot,
-  { thread, sender, body, before }: SignalOf<'message'>,
+  { thread, sender, body, before, message }: SignalOf<'message'>,
 ): Promise<void> {
   if (before !== undefined) return;
   const rows = await bot.engine.store.runs.list({
@@ -50,7 +52,8 @@ export async function answerByReply(
   });
   const waiting = (await Promise.all(rows.map(({ id }) => bot.lifecycle.find(id))))
     .filter((state) => state !== undefined)
-    .filter((state) => isInConversation(state, thread));
+    .filter((state) => isInConversation(state, thread))
+    .filter(askedBefore(message));
   const open = (await Promise.all(waiting.map((state) => questionsOf(bot, state)))).flat();
   const [only] = open;
   if (!only || open.length > 1) return;

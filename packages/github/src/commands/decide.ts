@@ -1,11 +1,13 @@
 import { type Decision, isUndecided, MusterError } from '@muster/events';
-import { type Request, runsNamed } from './request.ts';
+import { askedBefore, type Request, runsNamed } from './request.ts';
 
 export async function decideByCommand(
-  { bot, thread, sender, key }: Request,
+  { bot, thread, sender, key, message }: Request,
   { kind, target }: { kind: Decision; target?: string },
 ): Promise<void> {
-  const runs = (await runsNamed(bot, thread, target)).filter(({ result }) => result?.change);
+  const runs = (await runsNamed(bot, thread, target))
+    .filter(askedBefore(message))
+    .filter(({ result }) => result?.change);
   // The same command again, as when its delivery is retried, must not fall through to an older change.
   if (runs.some(({ decision }) => decision?.requestId === key)) return;
 

@@ -1,9 +1,8 @@
 import { readConfiguration } from '@muster/engine';
-import { messageOf, MusterError } from '@muster/events';
 import type { Bot } from '../bot.ts';
-import type { Client } from '../client.ts';
+import { type Client, isFinal } from '../client.ts';
 import type { SignalOf } from '../inbox/signal.ts';
-import { address, threadKey } from '../origin.ts';
+import { address, repositoryKey, threadKey } from '../origin.ts';
 import { acknowledge, refuse, reply } from '../publish/reply.ts';
 import { configurationOf, type PinnedConfiguration } from '../repository-configuration.ts';
 import { meets, roleOf } from '../roles.ts';
@@ -14,8 +13,6 @@ import { handle } from './handlers.ts';
 import type { Request } from './request.ts';
 import { stopRuns } from './stop.ts';
 
-/** Before this many attempts, unreachable settings are taken for a passing fault. */
-const ATTEMPTS_BEFORE_SAYING = 3;
 const COULD_BE_A_COMMAND = /(?<!\w)[@/]\w/;
 
 /** Admits a message: finds its commands, checks that its author may give them, and hands each to its handler. */
@@ -26,22 +23,16 @@ export async function onMessage(bot: Bot, signal: SignalOf<'message'>, attempt: 
   const client = bot.app.client(thread.repo.installation);
   const keyOf = (what: string): string => `${threadKey(thread)}/${message.place}/${message.id}/${what}`;
   const checkedRole = roleOf(client, thread.repo, sender);
+  // A stop needs no settings, so it does not wait for them, and is done even if they cannot be read.
+  const stopped = checkedRole.then((found) =>
+    found === 'none' ? undefined : stopAtOnce(bot, signal, keyOf),
+  );
   const [role, people, configuration] = await Promise.all([
     checkedRole,
     peopleIn(client, signal),
-    configurationOf(bot.engine, bot.app, thread.repo).catch((error: unknown) => new Unreachable(error)),
-    // A stop needs no settings, so it does not wait for them.
-    checkedRole.then((found) => (found === 'none' ? undefined : stopAtOnce(bot, signal, keyOf))),
-  ]);
-
-  if (configuration instanceof Unreachable) {
-    const isForUs =
-      newCommands(signal, { agents: await agentsOutsideRepositories(bot), app: bot.app.slug }).length > 0;
-    if (attempt >= ATTEMPTS_BEFORE_SAYING && role !== 'none' && isForUs) {
-      await reply(bot, thread, keyOf('unreachable'), problemReply(sender, configuration.message));
-    }
-    throw configuration.cause;
-  }
+    configurationOf(bot.engine, bot.app, thread.repo),
+    stopped,
+  ]).finally(() => stopped);
 
   const commands = newCommands(signal, { agents: configuration.registry.names(), app: bot.app.slug, people });
   if (commands.length === 0) return answerByReply(bot, signal);
@@ -55,18 +46,12 @@ export async function onMessage(bot: Bot, signal: SignalOf<'message'>, attempt: 
   await acknowledged;
 }
 
-class Unreachable extends Error {
-  constructor(cause: unknown) {
-    super(
-      `Muster cannot read this repository’s settings, so it has started nothing, and will keep trying. ${messageOf(cause)}`,
-      { cause },
-    );
-  }
-}
-
-async function agentsOutsideRepositories({ engine }: Bot): Promise<string[]> {
+/** As far as can be told without reading the repository: its own agents are known only once they have run. */
+export async function isForMuster({ engine, app }: Bot, signal: SignalOf<'message'>): Promise<boolean> {
   const { registry } = await readConfiguration(engine.operator, async () => []);
-  return registry.names();
+  const runs = await engine.store.runs.list({ repository: repositoryKey(signal.thread.repo), limit: 200 });
+  const agents = [...registry.names(), ...runs.map(({ agent }) => agent)];
+  return newCommands(signal, { agents, app: app.slug }).length > 0;
 }
 
 async function stopAtOnce(
@@ -93,7 +78,7 @@ async function carryOut(request: Request, command: Command): Promise<void> {
   try {
     await handle(request, command);
   } catch (error) {
-    if (!(error instanceof MusterError)) throw error;
+    if (!isFinal(error)) throw error;
     await request.say(problemReply(request.sender, error.message));
   }
 }

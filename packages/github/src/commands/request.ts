@@ -2,7 +2,7 @@ import type { RunState } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import type { Client } from '../client.ts';
 import type { SignalOf } from '../inbox/signal.ts';
-import { isSameConversation, originOf, type Thread, threadKey } from '../origin.ts';
+import { isSameConversation, type Message, originOf, type Thread, threadKey } from '../origin.ts';
 import type { PinnedConfiguration } from '../repository-configuration.ts';
 
 const RUNS_CONSIDERED = 50;
@@ -35,6 +35,11 @@ export async function runsNamed(bot: Bot, thread: Thread, target: string | undef
   return (await runsIn(bot, thread)).filter(
     ({ id, spec: { agent } }) => !name || [id, agent.name, ...agent.aliases].includes(name),
   );
+}
+
+/** A webhook can come days late, and must not then act on a run that its sender never saw. */
+export function askedBefore(message: Message): (state: RunState) => boolean {
+  return ({ spec }) => Date.parse(originOf(spec).message.writtenAt) <= Date.parse(message.writtenAt);
 }
 
 export function isInConversation(state: RunState, thread: Thread): boolean {

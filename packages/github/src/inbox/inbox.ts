@@ -1,18 +1,23 @@
-import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import { type Bot, loginOf } from '../bot.ts';
 import { hurryFollowers } from '../ci/follow.ts';
-import { isRefusal } from '../client.ts';
+import { isFinal } from '../client.ts';
 import { onButton, onCardEdit } from '../commands/on-control.ts';
 import { onMessage } from '../commands/on-message.ts';
-import { job } from '../jobs.ts';
-import { type Repo, threadKey } from '../origin.ts';
+import { job, waitAskedBy } from '../jobs.ts';
+import { threadKey } from '../origin.ts';
+import { isServed } from '../owners.ts';
 import { checkConfiguration } from '../publish/configuration-check.ts';
 import { onFailedCheck, onLabel } from '../rules/on-event.ts';
+import { remember } from '../upkeep/known-repositories.ts';
+import { heedChanges } from './changes.ts';
 import { checkedCommit } from './read-occasion.ts';
 import { readWebhook } from './read-webhook.ts';
 import type { Signal } from './signal.ts';
+import { explainFailure, turnAway } from './unhandled.ts';
+
+/** Before this many attempts, a fault is taken for a passing one. */
+const ATTEMPTS_BEFORE_SAYING = 3;
 
 export interface Webhook {
   /** The delivery's GUID, which a redelivery repeats. */
@@ -24,7 +29,8 @@ export interface Webhook {
 /** Stores what a webhook means, with the job that will act on it. GitHub is answered only after this. */
 export async function receive(bot: Bot, { id, name, payload }: Webhook): Promise<void> {
   const { repo, signals } = readWebhook(name, payload, loginOf(bot.app));
-  if (repo) await rememberName(bot, repo);
+  if (repo) await remember(bot.engine.store, repo);
+  await heedChanges(bot, name, payload);
   const checked = checkedCommit(payload);
   if (repo && checked) await hurryFollowers(bot, repo, checked);
   for (const signal of signals) {
@@ -52,12 +58,14 @@ export async function drainInbox(bot: Bot, attempt: JobAttempt): Promise<void> {
     try {
       await act(bot, value.signal, attempt);
     } catch (error) {
+      const isLasting = attempt.attempt >= ATTEMPTS_BEFORE_SAYING && waitAskedBy(error) === undefined;
+      if (isFinal(error) || isLasting) await explainFailure(bot, value.signal, key, error);
       // One that must be retried does not hold up a stop behind it.
-      if (!isRefusal(error)) {
+      if (!isFinal(error)) {
         failures.push(error);
         continue;
       }
-      bot.app.log.warn({ delivery: key }, `GitHub refused: ${messageOf(error)}`);
+      bot.app.log.warn({ delivery: key, err: error }, 'A webhook could not be acted on.');
     }
     await deliveries.set(key, { receivedAt: value.receivedAt });
   }
@@ -65,6 +73,8 @@ export async function drainInbox(bot: Bot, attempt: JobAttempt): Promise<void> {
 }
 
 function act(bot: Bot, signal: Signal, { attempt }: JobAttempt): Promise<void> {
+  if (!isServed(bot.engine, bot.app, 'thread' in signal ? signal.thread.repo : signal.repo))
+    return turnAway(bot, signal);
   switch (signal.kind) {
     case 'message':
       return onMessage(bot, signal, attempt);
@@ -79,9 +89,4 @@ function act(bot: Bot, signal: Signal, { attempt }: JobAttempt): Promise<void> {
     case 'head':
       return checkConfiguration(bot, signal);
   }
-}
-
-async function rememberName({ books }: Bot, repo: Repo): Promise<void> {
-  const key = String(repo.id);
-  if (!isDeepStrictEqual(await books.repositories.get(key), repo)) await books.repositories.set(key, repo);
 }

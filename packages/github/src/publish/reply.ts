@@ -11,14 +11,14 @@ export async function reply({ books }: Bot, thread: Thread, key: string, body: s
 }
 
 /** At most once a person a thread, so that nobody can make Muster flood one. */
-export async function refuse(
-  { books }: Bot,
-  thread: Thread,
-  login: string,
-  requiredRole: string,
-): Promise<void> {
+export async function refuse(bot: Bot, thread: Thread, login: string, requiredRole: string): Promise<void> {
   const key = `refusal/${threadKey(thread)}/${login}`;
   const body = `@${login} Muster acts only for people with ${requiredRole} access to this repository. Ask a maintainer to give the command.`;
+  await replyOnce(bot, thread, key, body);
+}
+
+/** For what an outsider can cause. It is the first kind of write to wait when the allowance runs short. */
+export async function replyOnce({ books }: Bot, thread: Thread, key: string, body: string): Promise<void> {
   await books.replies.add(key, { thread, body, isRefusal: true }, [job('reply', key)]);
 }
 

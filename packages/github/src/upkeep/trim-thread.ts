@@ -1,0 +1,38 @@
+import type { RunState } from '@muster/events';
+import type { JobAttempt } from '@muster/store';
+import type { Bot } from '../bot.ts';
+import { currentOrigin } from '../current-origin.ts';
+import { job, Later } from '../jobs.ts';
+import { address, type Repo, repositoryKey } from '../origin.ts';
+import { updatePublication } from '../publish/publication.ts';
+import { deleteRunBranch } from '../publish/run-branch.ts';
+
+/** Trims a thread's step detail and deletes its old run branches, and comes back when the next run is old. */
+export async function trimThread(bot: Bot, { key: thread }: JobAttempt): Promise<void> {
+  const { expired, nextMs } = await bot.lifecycle.trim(thread);
+  for (const state of expired) await retireBranch(bot, state, expired);
+  if (nextMs !== undefined) throw new Later(nextMs);
+}
+
+/** The change stays in the log, so Apply still works and Keep makes the branch again. */
+async function retireBranch(bot: Bot, state: RunState, expired: RunState[]): Promise<void> {
+  const { spec, decision, supersededBy } = state;
+  const { repo } = (await currentOrigin(bot.books, spec)).thread;
+  if (!(await bot.books.branches.get(`${repositoryKey(repo)}/${spec.branch}`))) return;
+
+  const heir = supersededBy ? await bot.lifecycle.find(supersededBy) : undefined;
+  const wasKept = expired.some((run) => run.spec.branch === spec.branch && run.decision?.kind === 'keep');
+  if (decision || wasKept || heir?.spec.branch === spec.branch) return;
+  if (await hasOpenPullRequest(bot, repo, spec.branch)) return;
+
+  // Noted first, since the branch's record is what brings a retry this far.
+  await updatePublication(bot, state.id, { branch: {} });
+  await bot.engine.store.queue.send([job('publish', state.id)]);
+  await deleteRunBranch(bot, repo, spec.branch);
+}
+
+/** Deleting its branch would close it. */
+async function hasOpenPullRequest({ app }: Bot, repo: Repo, branch: string): Promise<boolean> {
+  const request = { ...address(repo), head: `${repo.owner}:${branch}`, state: 'open' } as const;
+  return (await app.client(repo.installation).rest.pulls.list(request)).data.length > 0;
+}
