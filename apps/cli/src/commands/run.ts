@@ -15,6 +15,7 @@ export interface RunFlags {
   review: boolean;
   inPlace?: boolean;
   resume?: string;
+  pr?: string;
   instructions?: string;
   input?: string;
   inputFile?: string;
@@ -22,6 +23,7 @@ export interface RunFlags {
 
 export async function run(agent: string, task: string, flags: RunFlags): Promise<void> {
   const options = runOptions(agent, task, await readInput(flags), flags);
+  const subject = flags.pr === undefined ? undefined : (await import('@muster/github')).pullSubject(flags.pr);
   const prompts = isInteractive && !flags.json ? await import('../prompts.ts') : undefined;
   const stop = interruption();
   const muster = await createMuster({
@@ -31,6 +33,7 @@ export async function run(agent: string, task: string, flags: RunFlags): Promise
     const onEvent = flags.json ? jsonLines(print) : stepLines(print, flags.inPlace ?? false);
     const tree = await muster.run({
       ...options,
+      subject,
       signal: stop.signal,
       onEvent,
       onQuestion: prompts && ((question) => prompts.askQuestion(question, stop)),
@@ -53,7 +56,7 @@ function runOptions(agent: string, task: string, input: unknown, flags: RunFlags
   const { model, thinking, inPlace, resume, budget, time } = flags;
   const usualTask = resume
     ? 'Go on from where you left off, and finish the task.'
-    : 'Do your job on this project.';
+    : `Do your job on this ${flags.pr ? 'pull request' : 'project'}.`;
   return {
     agent: agent.replace(/^[@/]/, ''),
     task: task.trim() || (input === undefined ? usualTask : ''),

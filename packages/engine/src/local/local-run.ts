@@ -10,7 +10,6 @@ import {
   type ThinkingOption,
 } from '@muster/events';
 import { type Lifecycle, runId } from '@muster/lifecycle';
-import type { LocalCheckout } from '@muster/workspace';
 import type { Configuration } from '../configuration.ts';
 import type { Engine } from '../engine.ts';
 import { findAgent } from '../find-agent.ts';
@@ -18,6 +17,7 @@ import { writeArtifacts } from './artifacts.ts';
 import { follow } from './follow.ts';
 import { type LocalOrigin, localOriginOf, type LocalSession } from './local-host.ts';
 import { readInstructions } from './project-files.ts';
+import { openCheckout, type OpenSubject, type Subject } from './subject.ts';
 
 export interface RunOptions {
   agent: string;
@@ -34,6 +34,8 @@ export interface RunOptions {
   review?: boolean;
   /** A file to append to the agent's system prompt. */
   instructionsFile?: string;
+  /** Code to work on in place of the checkout, such as a pull request. */
+  subject?: OpenSubject;
   /** Edit the checkout itself rather than a copy, unless another run is doing so. */
   inPlace?: boolean;
   /** An earlier run: one that ended gets a follow-up, and one that was cut off goes on. */
@@ -65,17 +67,17 @@ export function userName(): string {
 
 export async function runLocally(project: LocalProject, options: RunOptions): Promise<RunTree> {
   const { engine, lifecycle, configuration, sessions } = project;
-  const checkout = await engine.workspaces.local(project.root);
+  const subject = await (options.subject ?? openCheckout)(project);
   const previous = options.resume
-    ? await resumable(project, checkout, options.resume, options.agent)
+    ? await resumable(project, subject, options.resume, options.agent)
     : undefined;
   const cutOff = previous && !previous.result ? previous : undefined;
 
   const id = cutOff?.id ?? runId();
   const inPlace = cutOff ? localOriginOf(cutOff.spec).inPlace : options.inPlace;
-  const lease = inPlace ? await checkout.lease() : undefined;
+  const lease = inPlace ? await subject.lease?.() : undefined;
   sessions.set(id, {
-    checkout,
+    subject,
     lease,
     registry: configuration.registry,
     canAsk: options.onQuestion !== undefined,
@@ -85,9 +87,9 @@ export async function runLocally(project: LocalProject, options: RunOptions): Pr
     else
       await start(project, options, {
         id,
-        checkout,
+        subject,
         previous,
-        origin: { root: checkout.root, inPlace: lease !== undefined },
+        origin: { ...subject.origin, root: subject.root, url: subject.url, inPlace: lease !== undefined },
       });
     await attend(project, id, options);
   } finally {
@@ -105,15 +107,15 @@ async function start(
   options: RunOptions,
   {
     id,
-    checkout,
+    subject,
     previous,
     origin,
-  }: { id: string; checkout: LocalCheckout; previous?: RunState; origin: LocalOrigin },
+  }: { id: string; subject: Subject; previous?: RunState; origin: LocalOrigin },
 ): Promise<void> {
   const { task, budgetUsd, timeMs, model, thinking, instructionsFile } = options;
   const { policy } = configuration.settings;
   const instructions =
-    instructionsFile && (await readInstructions(engine.operator, checkout.root, instructionsFile));
+    instructionsFile && (await readInstructions(engine.operator, subject.root, instructionsFile));
   await lifecycle.start(
     {
       id,
@@ -123,8 +125,12 @@ async function start(
       instructions: instructions ?? previous?.spec.instructions,
       requestedBy: userName(),
       thread: previous?.spec.thread ?? id,
-      source: { repository: checkout.key, commit: checkout.commit },
-      policy: { ...policy, review: options.review ?? policy.review },
+      source: subject.source,
+      policy: {
+        ...policy,
+        review: options.review ?? policy.review,
+        project: subject.project ?? policy.project,
+      },
       options: {
         budget: budgetUsd === undefined ? undefined : Math.round(budgetUsd * 1e6),
         timeMs,
@@ -171,16 +177,20 @@ async function attend({ engine, lifecycle }: LocalProject, id: string, options: 
 /** The latest run of the conversation that `id` belongs to. */
 async function resumable(
   project: LocalProject,
-  checkout: LocalCheckout,
+  subject: Subject,
   id: string,
   agent: string,
 ): Promise<RunState> {
   const { state } = await project.lifecycle.tree(id);
-  const { root } = localOriginOf(state.spec);
-  if (root !== checkout.root) throw new MusterError(`Run ${id} was in ${root}. Resume it from there.`);
+  const { root, url } = localOriginOf(state.spec);
+  if (url !== subject.url) {
+    const how = url ? `with --pr ${url}` : 'without --pr';
+    throw new MusterError(`Run ${id} was on other code. Resume it ${how}.`);
+  }
+  if (!url && root !== subject.root) throw new MusterError(`Run ${id} was in ${root}. Resume it from there.`);
   if (state.spec.role !== 'agent' || state.spec.agent.name !== findAgent(project.configuration, agent).name) {
     throw new MusterError(`Run ${id} belongs to ${state.spec.agent.name}, not ${agent}.`);
   }
   const next = state.supersededBy && (await project.lifecycle.find(state.supersededBy));
-  return next ? resumable(project, checkout, next.id, agent) : state;
+  return next ? resumable(project, subject, next.id, agent) : state;
 }
