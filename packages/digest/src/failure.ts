@@ -19,11 +19,15 @@ const ERROR_CLASS = /\b[A-Z]\w+(?:Error|Exception)(?=:|$| \[)|(?<=^name: ')\w+Er
 const MISSING =
   /(?:cannot find (?:module|package)|no module named|cannot load such file --|failed to resolve import|missing script:) \S+|(?<!\S)\S+: (?:command )?not found/gi;
 
+/** npm prints its manual as errors, and each version words it differently. */
+const NPM_USAGE = /^npm error Usage:$(?:\n(?:npm error|\[lines? ).*)*/gm;
+
 /** Lines that any failure might print. */
 const BOILERPLATE = [
   /^$|^\[lines? .* omitted\]$/,
   /exit(?:ed)?(?: with)? (?:code|status)|exited with|ELIFECYCLE|^make.*\*\*\*/i,
-  /^npm (?:warn|notice|(?:ERR!|error) (?:A complete log|code \d|path|command|Lifecycle|Test failed|workspace|location))/i,
+  /^npm (?:warn|notice|error$|error (?:A complete log|code \d|path|command|Lifecycle|Test failed|workspace|location))/i,
+  /^npm error (?:code EUSAGE|`npm ci` can only|Clean install)/,
   /\b\d+ (?:fail|error|problem|(?:sub)?tests? failed)|^\W*fail \d|failing tests/i,
   /^\W*(?:build |tests? )?(?:fail\w*|errors?)\W*(?:in)?$/i,
   /^(?:at |throw |Traceback)/,
@@ -31,7 +35,7 @@ const BOILERPLATE = [
 ];
 
 export function failureOf(digestText: string): Failure {
-  const text = plainText(digestText);
+  const text = plainText(digestText).replaceAll('npm ERR!', 'npm error').replace(NPM_USAGE, '');
   const lines = text.split('\n').map((line) => ({
     text: normalise(line),
     strength: testNameOf(line) === undefined ? (signalOf(line)?.strength ?? 0) : 0,

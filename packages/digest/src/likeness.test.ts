@@ -127,3 +127,20 @@ test('a check that fails without saying so is compared by its lines', () => {
   expect(resembles(inActions(output('cart.js')), output('cart.js'))).toBe(true);
   expect(resembles(inActions(output('cart.js')), output('tax.js'))).toBe(false);
 });
+
+test('a stale lockfile is known by its package, whatever npm’s version prints around it', () => {
+  const stale = (prefix: string, name: string, manual: string[]) =>
+    [
+      'code EUSAGE',
+      '',
+      `Missing: ${name}@2.0.0 from lock file`,
+      'Clean install a project',
+      'Usage:',
+      ...manual,
+    ]
+      .map((line) => `${prefix} ${line}`.trim())
+      .join('\n');
+  const here = stale('npm error', 'greeting', ['--omit', '--include', '--audit', '--fund']);
+  expect(resembles(stale('npm ERR!', 'greeting', ['[--omit]']), here)).toBe(true);
+  expect(resembles(here.replace('greeting', 'farewell'), here)).toBe(false);
+});
