@@ -26,6 +26,11 @@ program
   )
   .option('--no-review', 'skip the review by a stronger model')
   .option('--in-place', 'edit this checkout rather than a copy')
+  .addOption(
+    new Option('--pr <url>', 'work on a pull request with your own token, and post nothing').conflicts(
+      'inPlace',
+    ),
+  )
   .option('--resume <id>', 'go on from an earlier run')
   .addOption(
     new Option('--input <json>', 'the value for an agent that declares an input').conflicts('inputFile'),
@@ -37,7 +42,7 @@ program
   });
 
 const DECISIONS = {
-  apply: 'put a run’s change on its checkout',
+  apply: 'put a run’s change on its checkout, given its id or the URL of a fork’s fix',
   keep: 'put a run’s change on a branch',
   discard: 'throw a run’s change away',
 };
@@ -45,7 +50,11 @@ for (const decision of decisionSchema.options) {
   program
     .command(`${decision} <id>`)
     .description(DECISIONS[decision])
-    .action(async (id: string) => (await import('./commands/history.ts')).decide(id, decision));
+    .action(async (id: string) => {
+      if (decision === 'apply' && id.includes('/'))
+        return (await import('./commands/apply-link.ts')).applyLink(id);
+      return (await import('./commands/history.ts')).decide(id, decision);
+    });
 }
 
 program

@@ -61,7 +61,8 @@ export async function createMuster({
     }),
     register: (agent) => void registry.register(agent),
     run: (options) => runLocally({ engine, lifecycle, configuration, root, sessions }, options),
-    decide: (id, decision) => decideLocally(lifecycle, engine.workspaces, id, decision, userName()),
+    decide: (id, decision) =>
+      decideLocally({ lifecycle, workspaces: engine.workspaces, here: root }, id, decision, userName()),
     show: (id) => lifecycle.tree(id),
     async runs(limit) {
       const rows = await engine.store.runs.list({ parent: null, limit });

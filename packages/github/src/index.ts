@@ -3,3 +3,5 @@ export { type Access, type Client, isRefusal, LockedOut, rateLimitWaitMs, status
 export { parseComment } from './commands/grammar/index.ts';
 export { receive } from './inbox/inbox.ts';
 export { createBot, startWorking } from './start-bot.ts';
+export { fetchFix } from './terminal/fetch-parcel.ts';
+export { pullSubject } from './terminal/pull-subject.ts';

@@ -36,7 +36,7 @@ export function resultView(tree: RunTree, { home, isWhole }: { home: string; isW
   return [
     `${styleText('bold', plain(state.spec.agent.displayName))} ${describeEnding(state)}`,
     result?.detail &&
-      `${plain(result.detail)}\n${dim(`To go on: muster run ${state.spec.agent.name} --resume ${state.id}`)}`,
+      `${plain(result.detail)}\n${dim(`To go on: muster run ${state.spec.agent.name} --resume ${state.id}${pullOption(state)}`)}`,
     result && state.steps > 0 && shortened(result.report),
     plain(evidence(state).join('\n')),
     ...(isWhole || result?.reason !== 'done' ? childReports(tree, shortened) : []),
@@ -55,9 +55,14 @@ export function nextSteps({ id, spec }: RunState): string {
 
 export function decisionNote({ spec }: RunState, decision: Decision): string {
   if (decision === 'keep') return `Kept on the branch ${spec.branch}.`;
-  return decision === 'apply'
-    ? `Applied to ${localOriginOf(spec).root}. Nothing was committed.`
-    : 'Discarded.';
+  if (decision === 'discard') return 'Discarded.';
+  const { root, url } = localOriginOf(spec);
+  return `Applied to ${url ? 'this checkout' : root}. Nothing was committed.`;
+}
+
+function pullOption({ spec }: RunState): string {
+  const url = spec.source.installation ? undefined : localOriginOf(spec).url;
+  return url ? ` --pr ${url}` : '';
 }
 
 /** A parent that did not finish has not passed on what its children found. */
@@ -87,7 +92,7 @@ function evidence({ result, diagnosis, setup }: RunState): string[] {
   ].filter((line) => line !== undefined);
 }
 
-function diffView(change: Change, shortened: (text: string) => string): string {
+export function diffView(change: Change, shortened: (text: string) => string): string {
   const coloured = shortened(diffOf(change)).replaceAll(/^[+-].*/gm, (line) =>
     styleText(line.startsWith('+') ? 'green' : 'red', line),
   );

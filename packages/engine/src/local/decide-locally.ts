@@ -1,18 +1,21 @@
-import { type Change, type Decision, messageOf, MusterError, type RunState } from '@muster/events';
+import { type Change, type Decision, messageOf, MusterError, parentsOf, type RunState } from '@muster/events';
 import type { Lifecycle } from '@muster/lifecycle';
 import type { LocalCheckout, Workspaces } from '@muster/workspace';
+import { adopt } from './adopt.ts';
 import { localOriginOf } from './local-host.ts';
 
-/** Applies a run's change to the checkout that it came from, keeps it on a branch there, or discards it. */
+/**
+ * Applies a run's change to the checkout that it came from, keeps it on a branch there, or discards it.
+ * A pull request's change came from none, so it goes to the checkout `here`.
+ */
 export async function decideLocally(
-  lifecycle: Lifecycle,
-  workspaces: Workspaces,
+  { lifecycle, workspaces, here }: { lifecycle: Lifecycle; workspaces: Workspaces; here: string },
   id: string,
   decision: Decision,
   by: string,
 ): Promise<void> {
   const { state } = await lifecycle.tree(id);
-  const { root } = localOriginOf(state.spec);
+  const { root, url, inPlace } = localOriginOf(state.spec);
   const change = state.result?.change;
   if (!change)
     throw new MusterError(
@@ -28,7 +31,11 @@ export async function decideLocally(
   }
 
   try {
-    await carryOut(await workspaces.local(root), state, change, decision);
+    if (decision !== 'discard' || inPlace) {
+      const checkout = await workspaces.local(url ? here : root);
+      const own = url ? await adopt(checkout, change.patch, parentsOf(state, change), url) : change;
+      await carryOut(checkout, state, own, decision);
+    }
   } catch (error) {
     await lifecycle.settleDecision(id, { type: 'decision_failed', problem: messageOf(error) });
     throw error;
@@ -44,7 +51,6 @@ async function carryOut(
 ): Promise<void> {
   if (decision === 'keep')
     return checkout.keep(change, spec.branch, `Add the change of ${spec.agent.name}\n\nMuster-Run: ${id}`);
-  if (decision === 'discard' && !localOriginOf(spec).inPlace) return;
 
   const { conflicts } = await (decision === 'apply' ? checkout.apply(change) : checkout.revert(change));
   if (conflicts.length > 0) {

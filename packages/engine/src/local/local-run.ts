@@ -7,6 +7,7 @@ import {
   type RunEvent,
   type RunState,
   type RunTree,
+  type Source,
   type ThinkingOption,
 } from '@muster/events';
 import { type Lifecycle, runId } from '@muster/lifecycle';
@@ -125,7 +126,7 @@ async function start(
       instructions: instructions ?? previous?.spec.instructions,
       requestedBy: userName(),
       thread: previous?.spec.thread ?? id,
-      source: subject.source,
+      source: previous ? await sourceAfter(previous, subject) : subject.source,
       policy: {
         ...policy,
         review: options.review ?? policy.review,
@@ -141,6 +142,16 @@ async function start(
     },
     previous?.id,
   );
+}
+
+/** An in-place change that is still open is in the files, but it is the follow-up's to prove and to discard. */
+async function sourceAfter({ spec, result, decision }: RunState, subject: Subject): Promise<Source> {
+  const { source } = subject;
+  const isOpen = !decision || decision.kind === 'keep';
+  if (!result?.change || !isOpen || !localOriginOf(spec).inPlace) return source;
+  const { repository } = subject.siteOf(spec);
+  const editsSince = await repository.changeBetween(await repository.commit(result.change), source.commit);
+  return editsSince.files.length === 0 ? { ...source, commit: result.change.base } : source;
 }
 
 async function goOn(

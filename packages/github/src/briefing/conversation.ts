@@ -1,5 +1,5 @@
 import { clip, plural, untrusted } from '@muster/events';
-import type { Client } from '../client.ts';
+import { type Client, unlessRefused } from '../client.ts';
 import { address, type Origin } from '../origin.ts';
 import { roleOf } from '../roles.ts';
 import { visibleText } from '../text/index.ts';
@@ -102,6 +102,7 @@ async function commentsIn(
 async function writersAmong(client: Client, { thread }: Origin, said: Said[]): Promise<Set<string>> {
   const people = [...new Set(said.map(({ author }) => author))].filter((login) => !login.endsWith('[bot]'));
   const asked = people.slice(0, MOST_LOOK_UPS);
-  const roles = await Promise.all(asked.map((login) => roleOf(client, thread.repo, login)));
-  return new Set(asked.filter((_, index) => roles[index] !== 'none'));
+  // A person who cannot push may not ask, and then everyone is untrusted.
+  const roles = await Promise.all(asked.map((login) => unlessRefused(roleOf(client, thread.repo, login))));
+  return new Set(asked.filter((_, index) => (roles[index] ?? 'none') !== 'none'));
 }

@@ -56,14 +56,18 @@ async function open(local: Local, person: Person, link: Link, number: number): P
   if (source.fork) await refuseForksAgents(local, repository, source);
 
   return {
+    root: local.root,
     url: pull.html_url,
     source,
     origin: pinned.origin,
     project: describesProject(local.configuration) ? undefined : configuration.settings.policy.project,
-    repository,
-    brief: (spec, previous) =>
-      explaining(person, brief({ client, repository, spec, origin: originOf(spec), previous })),
-    instructions: () => projectInstructions(repository, configuration.commit),
+    siteOf: (spec) => ({
+      repository,
+      brief: (order) =>
+        explaining(person, brief({ client, repository, spec, origin: originOf(spec), ...order })),
+      instructions: () => projectInstructions(repository, configuration.commit),
+      trustedCommit: configuration.commit,
+    }),
   };
 }
 
