@@ -14,7 +14,8 @@ import {
   repositorySettingsSchema,
 } from './settings/schema.ts';
 
-export const SETTINGS_PATHS = ['.github/muster.yml', '.github/muster.yaml'];
+export const SETTINGS_PATH = '.github/muster.yml';
+export const SETTINGS_PATHS = [SETTINGS_PATH, '.github/muster.yaml'];
 
 export type Environment = Record<string, string | undefined>;
 
@@ -35,6 +36,9 @@ export interface Configuration {
   /** While this is set no run may start. `settings` then holds the operator's, so that commands can be recognised. */
   broken?: BrokenSettings;
   registry: Registry;
+  /** The files that all this was read from. */
+  settingsFile?: AgentFile;
+  scopes: Parameters<typeof loadRegistry>[0];
 }
 
 export async function readOperator(env: Environment, home: string = homeOf(env)): Promise<Operator> {
@@ -59,21 +63,24 @@ export async function readConfiguration(
   ]);
   const { settings, chosen, broken } = settingsFrom(operator, settingsFile);
   const folders = await Promise.all(settings.policy.agentDirs.map((folder) => read([folder])));
-  const registry = registryOf(
-    [
-      ...folders.map((files) => ({ scope: 'repository' as const, files })),
-      { scope: 'organisation', files: organisation },
-      { scope: 'user', files: user },
-      { scope: 'built-in', files: builtIn },
-    ],
+  const scopes: Configuration['scopes'] = [
+    ...folders.map((files) => ({ scope: 'repository' as const, files })),
+    { scope: 'organisation', files: organisation },
+    { scope: 'user', files: user },
+    { scope: 'built-in', files: builtIn },
+  ];
+  return {
     settings,
-    operator.env,
-  );
-  return { settings, chosen, broken, registry };
+    chosen,
+    broken,
+    settingsFile,
+    scopes,
+    registry: registryOf(scopes, settings, operator.env),
+  };
 }
 
 export function registryOf(
-  scopes: Parameters<typeof loadRegistry>[0],
+  scopes: Configuration['scopes'],
   { defaultTools }: Settings,
   env: Environment,
 ): Registry {
@@ -93,7 +100,10 @@ export function problemsIn({ broken, registry }: Pick<Configuration, 'broken' | 
   return [...(broken?.problems ?? []), ...registry.problems, ...unknownModels];
 }
 
-function settingsFrom(operator: Operator, file: AgentFile | undefined): Omit<Configuration, 'registry'> {
+export function settingsFrom(
+  operator: Operator,
+  file: AgentFile | undefined,
+): Pick<Configuration, 'settings' | 'chosen' | 'broken'> {
   try {
     const chosen = file ? parseSettings(repositorySettingsSchema, file) : {};
     return { settings: resolveSettings(operator.settings, chosen), chosen };

@@ -3,7 +3,9 @@ export {
   type Configuration,
   type Environment,
   problemsIn,
+  SETTINGS_PATH,
   SETTINGS_PATHS,
+  settingsFrom,
   readConfiguration,
   readOperator,
   registryOf,
@@ -13,8 +15,9 @@ export { type Engine, openEngine, secretsOf } from './engine.ts';
 export { findAgent } from './find-agent.ts';
 export { adopt } from './local/adopt.ts';
 export { artifactFolder } from './local/artifacts.ts';
-export { localOriginOf } from './local/local-host.ts';
-export type { RunOptions } from './local/local-run.ts';
+export { decideLocally } from './local/decide-locally.ts';
+export { localHost, localOriginOf } from './local/local-host.ts';
+export { type RunOptions, userName } from './local/local-run.ts';
 export { projectRoot, readerOf } from './local/project-files.ts';
 export type { OpenSubject, Subject } from './local/subject.ts';
 export { projectInstructions } from './project-instructions.ts';

@@ -2,7 +2,7 @@ export { permissionsSchema } from './access/permissions-schema.ts';
 export { decidingRule, isWhollyDenied, strictest } from './access/rules.ts';
 export { namesTool } from './access/tool-names.ts';
 export { matchesWildcard } from './access/wildcard.ts';
-export { type AgentFile, isAgentPath, MAX_AGENT_FILE_BYTES } from './agent-file.ts';
+export { type AgentFile, isAgentPath, MAX_AGENT_FILE_BYTES, stemOf } from './agent-file.ts';
 export { agentJsonSchema } from './header/schema.ts';
 export { stripHeader } from './header/split.ts';
 export { powersGained, powersOf } from './powers.ts';

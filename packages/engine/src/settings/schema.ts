@@ -3,7 +3,18 @@ import { permissionsSchema } from '@muster/registry';
 import { z } from 'zod';
 import { commitSchema } from './commit.ts';
 import { ruleSchema } from './rule.ts';
-import { count, dollars, duration, flag, plainValue, size, strings, thinkingLevel } from './values.ts';
+import {
+  count,
+  dollars,
+  dollarsOrUnlimited,
+  duration,
+  durationOrUnlimited,
+  flag,
+  plainValue,
+  size,
+  strings,
+  thinkingLevel,
+} from './values.ts';
 
 const limits = {
   max_cost: dollars.describe('The cost ceiling of a run, with its children and review.'),
@@ -30,6 +41,12 @@ const service = z.union(
 export const repositorySettingsSchema = z
   .strictObject({
     ...limits,
+    max_cost: dollarsOrUnlimited.describe(
+      `${limits.max_cost.description} \`unlimited\` is the operator’s maximum.`,
+    ),
+    timeout: durationOrUnlimited.describe(
+      `${limits.timeout.description} \`unlimited\` is the operator’s maximum.`,
+    ),
     model: z.string().describe('The model or tier for agents that name none.'),
     thinking_level: thinkingLevel.describe('The thinking level for agents that name none.'),
     review: flag.describe('Whether a stronger model reviews each result.'),
@@ -64,6 +81,7 @@ export type RepositorySettings = z.output<typeof repositorySettingsSchema>;
 export const operatorSettingsSchema = z
   .strictObject({
     ...repositorySettingsSchema.shape,
+    ...limits,
     maximums: z
       .strictObject(limits)
       .partial()

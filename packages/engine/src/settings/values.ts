@@ -13,9 +13,16 @@ function parsed(parse: (text: string) => number, expected: string): z.ZodType<nu
   });
 }
 
-export const dollars = parsed(parseDollars, 'an amount in US dollars, such as 0.50');
+const AN_AMOUNT = 'an amount in US dollars, such as 0.50';
+const A_TIME = 'a time with its unit, such as 90s or 10m';
 
-export const duration = parsed(parseDuration, 'a time with its unit, such as 90s or 10m');
+export const dollars = parsed(parseDollars, AN_AMOUNT);
+
+export const duration = parsed(parseDuration, A_TIME);
+
+/** For a repository, whose choice the operator's maximum always bounds. */
+export const dollarsOrUnlimited = parsed(orUnlimited(parseDollars), AN_AMOUNT);
+export const durationOrUnlimited = parsed(orUnlimited(parseDuration), A_TIME);
 
 export const size = parsed(parseSize, 'a size with its unit, such as 512MB or 4GB');
 
@@ -40,6 +47,10 @@ export const strings = z.union(
 export const plainValue = z
   .union([z.string(), z.number(), z.boolean()], 'expected a plain value')
   .transform(String);
+
+function orUnlimited(parse: (text: string) => number): (text: string) => number {
+  return (text) => (text.toLowerCase() === 'unlimited' ? Infinity : parse(text));
+}
 
 function parseSize(text: string): number {
   const [, amount, prefix = ''] = /^(\d+(?:\.\d+)?)\s*([kmgt])i?b?$/.exec(text.trim().toLowerCase()) ?? [];
