@@ -10,6 +10,7 @@ import { type Breach, type Limits, RateLimits } from './api/rate-limits.ts';
 import { type RepositoryOptions, createRepository } from './controls/create-repository.ts';
 import type { RepositoryHandle } from './controls/repository.ts';
 import type { Reply } from './api/route.ts';
+import { signInPages } from './api/sign-in.ts';
 import { Deliveries, type Delivery, webhookSecret } from './deliveries.ts';
 import { Faults } from './faults.ts';
 import { installHooks } from './git/smart-http.ts';
@@ -87,8 +88,9 @@ export async function startGitHub(options: GitHubOptions = {}): Promise<GitHubSt
   const crashes: string[] = [];
   const onCrash = (error: unknown) => void crashes.push(inspect(error));
   const attachments = new Map<string, Reply>();
+  const signIn = signInPages(world);
   const server = await listen(
-    (request) => attachments.get(request.url.pathname) ?? answer(services, request),
+    (request) => attachments.get(request.url.pathname) ?? signIn(request) ?? answer(services, request),
     onCrash,
   );
   const storage = await listen((request) => serveLog(world, request), onCrash);

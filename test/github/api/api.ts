@@ -19,8 +19,9 @@ import { pullRoutes } from './pulls.ts';
 import type { RateLimits } from './rate-limits.ts';
 import { repositoryRoutes } from './repositories.ts';
 import type { Incoming, Reply, Route } from './route.ts';
+import { signInRoutes } from './sign-in.ts';
 
-const routes = [
+const routes: Route[] = [
   appRoutes,
   commentRoutes,
   pullRoutes,
@@ -29,6 +30,7 @@ const routes = [
   gitObjectRoutes,
   gitRefRoutes,
   repositoryRoutes,
+  signInRoutes,
   graphqlRoute,
 ].flat();
 
@@ -109,7 +111,7 @@ async function callRoute(
   const { authorization } = request.headers;
   entry.body = parseBody(request.content);
   if (route.asApp) await verifyAppJwt(services.publicKey, authorization);
-  const credential = route.asApp ? undefined : credentialFor(world, authorization);
+  const credential = route.asApp || route.asClient ? undefined : credentialFor(world, authorization);
   entry.caller = credential?.account.login;
   const groups = route.pattern.exec(`${entry.method} ${entry.path}`)?.groups ?? {};
   const params = Object.fromEntries(

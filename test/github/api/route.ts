@@ -37,6 +37,8 @@ export interface Route {
   pattern: RegExp;
   /** Called with the App's JWT instead of a token. */
   asApp: boolean;
+  /** Called with the App's client id and secret, which the handler checks. */
+  asClient?: boolean;
   handle: (call: Call) => Reply | Promise<Reply>;
 }
 
