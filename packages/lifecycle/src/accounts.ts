@@ -6,6 +6,8 @@ const MOST_HELD_BACK = 1_000_000;
 
 /** What work may not touch, so that the report and the review can still be paid for. */
 export function heldBack({ role, ceiling }: Pick<RunSpec, 'role' | 'ceiling'>): Micros {
+  // A team writes no report, and its card already sets a tenth aside for merging and review.
+  if (role === 'team') return Math.floor(ceiling / 20);
   return role === 'reviewer' ? 0 : Math.min(Math.floor(ceiling / 4), MOST_HELD_BACK);
 }
 

@@ -2,10 +2,12 @@ import {
   type Change,
   type Citation,
   type HeldFile,
+  isRoot,
   mergeParents,
   type Proof,
   type Review,
   type RunResult,
+  type RunSpec,
   type RunState,
 } from '@muster/events';
 import { checkCitations, holdBack, prove } from '@muster/review-gate';
@@ -46,7 +48,7 @@ export async function assess(run: Run, draft: string): Promise<Findings> {
     await journal.append({ type: 'proof_finished', proof });
   }
 
-  if (state.spec.role !== 'reviewer' && !state.review) {
+  if (isJudged(state.spec) && !state.review) {
     await journal.append({
       type: 'review_finished',
       review: await reviewWork(run, { ...findings, proof: state.proof }),
@@ -69,11 +71,11 @@ export async function inspect(
   report: string,
 ): Promise<Findings> {
   const { spec } = state;
-  if (spec.role === 'reviewer') return { report, citations: [], held: [] };
+  if (!isJudged(spec)) return { report, citations: [], held: [] };
 
   const work = ownWork(state);
   // On a person's own machine nothing is published, so nothing is held back.
-  const isPublished = work && spec.role === 'agent' && spec.source.installation !== undefined;
+  const isPublished = work && hasBranch(spec) && spec.source.installation !== undefined;
   const split = isPublished
     ? await holdBack(repository, work, { agentDirs: spec.policy.agentDirs, secrets })
     : { change: work, held: [] };
@@ -98,8 +100,17 @@ async function withParents(
   }));
 }
 
+/** A verdict and a proposal are read by code, not shown as reports. */
+function isJudged({ role }: RunSpec): boolean {
+  return role !== 'reviewer' && role !== 'planner';
+}
+
+function hasBranch(spec: RunSpec): boolean {
+  return isRoot(spec) || spec.role === 'specialist';
+}
+
 function ownWork({ spec, start, change }: RunState): Change | undefined {
   const work = start ? change : spec.startFrom;
-  const isInherited = spec.role !== 'agent' && work?.patch === spec.startFrom?.patch;
+  const isInherited = !isRoot(spec) && work?.patch === spec.startFrom?.patch;
   return work?.files.length && !isInherited ? work : undefined;
 }

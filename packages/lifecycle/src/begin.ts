@@ -57,13 +57,14 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
     checkCommandsCanRun(run),
   ]);
   const system = systemPrompt(spec, instructions);
-  const room = spec.role === 'agent' ? briefingRoom(services.models, spec, system) : Infinity;
+  const isBriefed = spec.role === 'agent' || spec.role === 'planner';
+  const room = isBriefed ? briefingRoom(services.models, spec, system) : Infinity;
   const order: BriefingOrder = {
     previous,
     room: room * (1 - OWN_SHARE),
     reproduce: async (reported) => state.diagnosis ?? reproduce(run, reported, previous),
   };
-  const briefing = spec.role === 'agent' ? await site.brief(order) : NO_BRIEFING;
+  const briefing = isBriefed ? await site.brief(order) : NO_BRIEFING;
 
   const commit = state.diagnosis?.commit ?? spec.source.commit;
   const carried = await carryForward(run, commit, room * OWN_SHARE);

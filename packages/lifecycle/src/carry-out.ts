@@ -1,4 +1,13 @@
-import { costOf, messageOf, MusterError, openQuestion, type RunTree, timeUsed } from '@muster/events';
+import {
+  acceptedRoster,
+  openRevision,
+  costOf,
+  messageOf,
+  MusterError,
+  openQuestion,
+  type RunTree,
+  timeUsed,
+} from '@muster/events';
 import { Waiting } from '@muster/runner';
 import { type JobAttempt, LeaseLost } from '@muster/store';
 import { runAccount } from './accounts.ts';
@@ -11,6 +20,7 @@ import { stopJob } from './jobs.ts';
 import { HeldJournal } from './journal.ts';
 import { readRun, treeOf } from './logs.ts';
 import type { Services } from './services.ts';
+import { runTeamToEnd } from './team/run-team.ts';
 
 const MOST_CRASHES = 5;
 /** A fault that Muster has no words for may pass, as a network's does, so it gets this many attempts. */
@@ -62,7 +72,8 @@ async function work(
       );
     }
     const carryOutHere = (key: string): Promise<void> => carryOut(services, { ...job, key });
-    await runAgentToEnd({ services, journal, state, site, signal, timeShort, carryOutHere });
+    const runToEnd = state.spec.role === 'team' ? runTeamToEnd : runAgentToEnd;
+    await runToEnd({ services, journal, state, site, signal, timeShort, carryOutHere });
   } catch (thrown) {
     const error: unknown = signal.aborted && !(thrown instanceof LeaseLost) ? signal.reason : thrown;
     if (error instanceof Waiting || error instanceof LeaseLost) throw error;
@@ -78,8 +89,10 @@ async function work(
 
 function isBlocked({ state, children }: RunTree): boolean {
   if (state.status !== 'waiting') return false;
+  // A team may have someone to start whenever one specialist ends.
+  if (acceptedRoster(state) && !state.stoppedBy) return false;
   if (state.waitingOn === 'children') return children.some((child) => !child.state.result);
-  return openQuestion(state) !== undefined && !state.stoppedBy;
+  return (openQuestion(state) ?? openRevision(state)) !== undefined && !state.stoppedBy;
 }
 
 async function wait(services: Services, journal: HeldJournal, { on }: Waiting): Promise<void> {

@@ -22,6 +22,9 @@ export interface ChildRequest extends Pick<
 > {
   /** Names the request within its parent, so that asking again finds the same child. */
   callId: string;
+  /** Default: its parent's work so far. */
+  startFrom?: RunSpec['startFrom'];
+  branch?: string;
 }
 
 /**
@@ -90,11 +93,11 @@ async function childSpec(
     ultra: undefined,
     instructions: undefined,
     follows: undefined,
+    startFrom: isReviewer ? undefined : state.change,
     ...request,
     id,
     requestedBy: spec.agent.name,
     source: { ...spec.source, commit: state.start?.commit ?? spec.source.commit },
-    startFrom: isReviewer ? undefined : state.change,
     // What the parent holds back is for its reviewer, and out of its other children's reach.
     ancestors: [
       { id: spec.id, ceiling: spec.ceiling - (isReviewer ? 0 : heldBack(spec)) },

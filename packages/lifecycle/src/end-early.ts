@@ -1,6 +1,7 @@
 import { MusterError, type Proof, type RunState } from '@muster/events';
 import { NoCallFits } from '@muster/models';
 import { costLimit, timeLimit, Waiting } from '@muster/runner';
+import { teamReport } from '@muster/team-planner';
 import { type Findings, inspect } from './assess.ts';
 import { stop } from './controls.ts';
 import { endEvent, type Ending, reportSoFar } from './ending.ts';
@@ -33,7 +34,7 @@ export async function endEarly(
   const ended = children.map((child) => child.state);
   const conflicts = site ? await rescueChildrensWork(site, journal, ended) : [];
 
-  const report = reportSoFar(state);
+  const report = state.spec.role === 'team' ? teamReport({ state, children }) : reportSoFar(state);
   const bare: Findings = { report, citations: [], held: [] };
   const findings = site ? await inspect(services, site.repository, state, report).catch(() => bare) : bare;
   const proof = findings.change && (state.proof ?? noProof(findings.change.base, conflicts));

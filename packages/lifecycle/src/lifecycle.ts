@@ -1,4 +1,5 @@
 import type { Answer, Decision, EventOf, RunSpec, RunState, RunTree } from '@muster/events';
+import type { TeamControl } from '@muster/team-planner';
 import { carryOut, carryOutStop } from './carry-out.ts';
 import { answer, decide, settleDecision, steer, stop } from './controls.ts';
 import { RUN_JOB, runJob, STOP_JOB } from './jobs.ts';
@@ -8,6 +9,9 @@ import type { Stripped } from './retention/strip.ts';
 import { forget, trim, type Trimmed } from './retention/trim.ts';
 import type { Services } from './services.ts';
 import { start } from './start.ts';
+import { controlTeam } from './team/control-team.ts';
+import { retry, type Retry } from './team/retry.ts';
+import { startTeam, type TeamRequest } from './team/start-team.ts';
 
 const STOPS_AT_ONCE = 4;
 
@@ -21,6 +25,10 @@ export interface Lifecycle {
   answer(id: string, callId: string, answer: Answer): Promise<boolean>;
   decide(id: string, decision: Decision, by: string, requestId?: string): Promise<boolean>;
   settleDecision(id: string, outcome: EventOf<'decision_carried_out' | 'decision_failed'>): Promise<void>;
+  startTeam(request: TeamRequest): Promise<RunSpec>;
+  controlTeam(id: string, control: TeamControl): Promise<boolean>;
+  /** Gives the id of the run that carries the retry out. */
+  retrySpecialist(id: string, retry: Retry): Promise<string>;
   find(id: string): Promise<RunState | undefined>;
   tree(id: string): Promise<RunTree>;
   trim(thread: string): Promise<Trimmed>;
@@ -39,6 +47,9 @@ export function createLifecycle(services: Services): Lifecycle {
     answer: (id, callId, reply) => answer(services, id, callId, reply),
     decide: (id, decision, by, requestId) => decide(services, id, decision, by, requestId),
     settleDecision: (id, outcome) => settleDecision(services, id, outcome),
+    startTeam: (request) => startTeam(services, request),
+    controlTeam: (id, control) => controlTeam(services, id, control),
+    retrySpecialist: (id, request) => retry(services, id, request),
     find: (id) => findRun(store, id),
     tree: async (id) => treeOf(store, await readRun(store, id)),
     trim: (thread) => trim(store, thread),

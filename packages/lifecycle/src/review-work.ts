@@ -1,4 +1,4 @@
-import { MusterError, type Review, type RunSpec } from '@muster/events';
+import { isRoot, MusterError, type Review, type RunSpec } from '@muster/events';
 import type { Models } from '@muster/models';
 import { review, reviewerAgent } from '@muster/review-gate';
 import { accountsOf } from './accounts.ts';
@@ -33,7 +33,7 @@ export async function reviewWork(run: Run, findings: Findings): Promise<Review> 
   return review({
     ...findings,
     // A child answers for its own change, not for what its parent had done before.
-    change: spec.role === 'child' ? await childsOwnChange(run.site.repository, state) : findings.change,
+    change: isRoot(spec) ? findings.change : await childsOwnChange(run.site.repository, state),
     task: spec.task,
     commands: state.calls.flatMap(({ target = '', result }) =>
       result?.exitCode === undefined ? [] : [{ command: target, exitCode: result.exitCode }],

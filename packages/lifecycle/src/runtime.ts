@@ -6,6 +6,7 @@ import type { Workspace } from '@muster/workspace';
 import { accountsOf, heldBack } from './accounts.ts';
 import { delegationOf } from './delegation.ts';
 import type { Run } from './run.ts';
+import { proposeFromAgent } from './team/from-agent.ts';
 
 interface Setting {
   earlier: RunState[];
@@ -33,6 +34,7 @@ export async function runtimeOf(run: Run, { earlier, workspace, snapshot }: Sett
         models: services.models,
         meter: meter('work'),
         delegation: delegationOf(run, earlier, workspace),
+        proposeTeam: (objective) => proposeFromAgent(run, objective),
         commandTimeMs: spec.policy.commandTimeMs,
         heldBack: (path) => heldNote(spec, path),
       })

@@ -4,7 +4,7 @@ export { eventsFor, type TeamControl } from './controls.ts';
 export { describeNews, describeOrder, powersBeyondCaller } from './describe.ts';
 export { newEdits } from './edit.ts';
 export { teamReport, whatFellShort } from './report.ts';
-export { ancestorsOf, attemptId, type Standing, standingsOf, startable } from './schedule.ts';
+export { ancestorsOf, attemptId, type Standing, standingsOf, startable, writersOf } from './schedule.ts';
 export { faultsTask, planningTask, resolverTask, revisionTask, specialistTask } from './tasks.ts';
 export { type Bounds, readProposal } from './validate.ts';
 export { readObjective } from './words.ts';

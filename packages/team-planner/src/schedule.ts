@@ -1,4 +1,11 @@
-import { acceptedRoster, type Roster, type RunState, type RunTree, type Specialist } from '@muster/events';
+import {
+  acceptedRoster,
+  type Change,
+  type Roster,
+  type RunState,
+  type RunTree,
+  type Specialist,
+} from '@muster/events';
 
 /** How far one specialist of an accepted team has got. */
 export interface Standing {
@@ -43,6 +50,14 @@ export function standingsOf(tree: RunTree): Standing[] {
     standings.push({ specialist, ...progressOf(tree, specialist.name, before) });
   }
   return standings;
+}
+
+/** The specialists whose latest attempt has ended with a change, finished or not. Each has a branch of its own. */
+export function writersOf(tree: RunTree): { state: RunState; change: Change }[] {
+  return standingsOf(tree).flatMap(({ run }) => {
+    const change = run?.state.result?.change;
+    return run && change ? [{ state: run.state, change }] : [];
+  });
 }
 
 /** Those to start now, so that no more than `parallel` are at work. */

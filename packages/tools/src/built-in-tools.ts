@@ -5,6 +5,7 @@ import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
 import { questionTool } from './question.ts';
 import { readTool } from './read.ts';
+import { specialistTeamTool } from './specialist-team.ts';
 import { taskTool } from './task.ts';
 import { todoTool } from './todo.ts';
 import type { Workbench } from './workbench.ts';
@@ -24,6 +25,7 @@ const TOOLS: Record<string, (workbench: Workbench) => Tool | Promise<Tool>> = {
   question: () => questionTool,
   todo: () => todoTool,
   task: taskTool,
+  specialist_team: specialistTeamTool,
 };
 
 export const TOOL_NAMES: string[] = Object.keys(TOOLS);

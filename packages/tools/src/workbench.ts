@@ -18,6 +18,8 @@ export interface Workbench {
   /** What a tool spends is reserved through this, and so is under the run's ceilings and on its receipt. */
   meter: Meter;
   delegation: Delegation;
+  /** Gives the team's run id. */
+  proposeTeam(objective: string): Promise<string>;
   /** The longest that a command may run. */
   commandTimeMs: number;
   /** A sentence when a change to this path will not be published. */

@@ -12,6 +12,7 @@ const PHASES: Record<Phase, string> = {
   preparing: 'Preparing a checkout',
   reproducing: 'Reproducing the failure',
   working: 'Thinking',
+  merging: 'Merging',
   proving: 'Proving its change',
   reviewing: 'Being reviewed',
 };

@@ -1,0 +1,123 @@
+import { acceptedRoster, type Roster, type Specialist } from '@muster/events';
+import { Waiting } from '@muster/runner';
+import {
+  ancestorsOf,
+  attemptId,
+  specialistTask,
+  type Standing,
+  standingsOf,
+  startable,
+  teamReport,
+  whatFellShort,
+} from '@muster/team-planner';
+import { assess } from '../assess.ts';
+import { runChild } from '../children.ts';
+import { endEvent, type Ending } from '../ending.ts';
+import { treeOf } from '../logs.ts';
+import type { Run } from '../run.ts';
+import { combine } from './combine.ts';
+import { propose } from './propose.ts';
+
+/** Propose, wait for a yes, work, merge, prove, review, end. Stages that the log shows as done are passed over. */
+export async function runTeamToEnd(run: Run): Promise<void> {
+  const { state, journal, services } = run;
+  const roster = acceptedRoster(state);
+  if (!roster) {
+    await propose(run);
+    throw new Waiting('person');
+  }
+
+  if (!state.start) await begin(run, roster);
+  const standings = await work(run, roster);
+  const { change } = await combine(run, { roster, standings, roles: rolesDone(standings), resolves: true });
+  if (change.patch !== (state.change?.patch ?? '')) await journal.append({ type: 'workspace_saved', change });
+
+  const tree = await treeOf(services.store, state);
+  const findings = await assess(run, teamReport(tree));
+  await journal.append(await endEvent(services, state, endingOf(whatFellShort(tree)), findings));
+}
+
+function begin({ state: { spec }, journal }: Run, { command }: Roster): Promise<void> {
+  return journal.append({
+    type: 'subagent_start',
+    agent: spec.agent.name,
+    model: spec.model.model,
+    system: '',
+    tools: [],
+    commit: spec.source.commit,
+    checks: [{ command, source: 'plan' }],
+    gaps: [],
+  });
+}
+
+/** Starts whoever can start, and throws `Waiting` until nobody is left. The team is woken as each one ends. */
+async function work(run: Run, roster: Roster): Promise<Standing[]> {
+  const { state, journal, services } = run;
+  for (;;) {
+    const { seq } = state;
+    const standings = standingsOf(await treeOf(services.store, state));
+    if (state.phase !== 'working') return standings;
+
+    if (standings.some(({ status }) => status === 'ready' || status === 'working')) {
+      for (const specialist of startable(standings, state.spec.policy.parallel)) {
+        await startSpecialist(run, roster, standings, specialist).catch(unlessWaiting);
+      }
+      // A conflict may have ruled a role out, and made room for another.
+      if (state.seq !== seq) continue;
+      await saveWorkSoFar(run, roster, standings);
+      throw new Waiting('children');
+    }
+    // A retry that arrives at this moment is carried out, not dropped.
+    await journal.appendUnlessStale({ type: 'phase_started', phase: 'merging' }, seq);
+  }
+}
+
+async function startSpecialist(
+  run: Run,
+  roster: Roster,
+  standings: Standing[],
+  specialist: Specialist,
+): Promise<void> {
+  const { state } = run;
+  const { name, agent, model, ceiling } = specialist;
+  const roles = ancestorsOf(roster, name);
+  const { change, isWhole } = await combine(run, {
+    roster,
+    standings,
+    roles,
+    resolves: true,
+    neededBy: name,
+  });
+  if (!isWhole) return;
+
+  const predecessors = standings.filter((other) => roles.includes(other.specialist.name));
+  await runChild(run, {
+    callId: attemptId(state, name),
+    role: 'specialist',
+    task: specialistTask(state.spec.task, specialist, predecessors),
+    startFrom: change.files.length > 0 ? change : undefined,
+    branch: `${state.spec.branch}-${name}`,
+    agent,
+    model,
+    ceiling,
+  });
+}
+
+/** So that a team which is stopped, or runs out of time, still offers what was finished. */
+async function saveWorkSoFar(run: Run, roster: Roster, standings: Standing[]): Promise<void> {
+  const { change } = await combine(run, { roster, standings, roles: rolesDone(standings), resolves: false });
+  if (change.patch !== (run.state.change?.patch ?? ''))
+    await run.journal.append({ type: 'workspace_saved', change });
+}
+
+function rolesDone(standings: Standing[]): string[] {
+  return standings.filter(({ status }) => status === 'done').map(({ specialist }) => specialist.name);
+}
+
+function endingOf(shortfalls: string[]): Ending {
+  return shortfalls.length === 0 ? { reason: 'done' } : { reason: 'error', detail: shortfalls.join(' ') };
+}
+
+function unlessWaiting(error: unknown): void {
+  if (!(error instanceof Waiting && error.on === 'children')) throw error;
+}
