@@ -2,6 +2,7 @@ import { decisionSchema, THINKING_OPTIONS } from '@muster/events';
 import type { Role } from '@muster/github-app';
 import { Command, Option } from 'commander';
 import type { RunFlags } from './commands/run.ts';
+import type { TeamFlags } from './commands/team.ts';
 
 export const program: Command = new Command('muster').description(
   'Specialist agents that prove their fixes.',
@@ -39,6 +40,20 @@ program
   .option('--instructions <file>', 'append a file to the system prompt')
   .action(async (agent: string, task: string[], flags: RunFlags) => {
     await (await import('./commands/run.ts')).run(agent, task.join(' '), flags);
+  });
+
+program
+  .command('team')
+  .description('have a team proposed for an objective, edit it, and run it if you accept')
+  .argument('[objective...]')
+  .option('--model <tier|provider/id>', 'the planner’s model')
+  .option('--budget <usd>', 'a lower ceiling for the whole team')
+  .option('--time <time>', 'the time ceiling, such as 20m')
+  .option('--no-review', 'skip the reviews by a stronger model')
+  .option('--resume <id>', 'go on with an earlier team')
+  .option('--retry <role>', 'with --resume: run a failed specialist again')
+  .action(async (objective: string[], flags: TeamFlags) => {
+    await (await import('./commands/team.ts')).team(objective.join(' '), flags);
   });
 
 const DECISIONS = {

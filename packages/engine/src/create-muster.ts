@@ -7,6 +7,7 @@ import { decideLocally } from './local/decide-locally.ts';
 import { hideFromGit } from './local/hide-from-git.ts';
 import { localHost, type LocalSession } from './local/local-host.ts';
 import { runLocally, type RunOptions, userName } from './local/local-run.ts';
+import { runTeamLocally, type TeamOptions } from './local/local-team.ts';
 import { projectRoot, readerOf } from './local/project-files.ts';
 
 const RUNS_AT_ONCE = 16;
@@ -28,6 +29,8 @@ export interface Muster {
   register(agent: AgentRegistration): void;
   /** Rejects only when the run cannot start. Once it has, any ending is a result. */
   run(options: RunOptions): Promise<RunTree>;
+  /** Has a team planned, puts it to `onProposal`, and runs it only if that accepts it. */
+  team(options: TeamOptions): Promise<RunTree>;
   decide(runId: string, decision: Decision): Promise<void>;
   show(runId: string): Promise<RunTree>;
   /** The latest runs that people started, newest first. */
@@ -61,6 +64,7 @@ export async function createMuster({
     }),
     register: (agent) => void registry.register(agent),
     run: (options) => runLocally({ engine, lifecycle, configuration, root, sessions }, options),
+    team: (options) => runTeamLocally({ engine, lifecycle, configuration, root, sessions }, options),
     decide: (id, decision) =>
       decideLocally({ lifecycle, workspaces: engine.workspaces, here: root }, id, decision, userName()),
     show: (id) => lifecycle.tree(id),

@@ -2,8 +2,9 @@ import { type AgentDefinition, MusterError } from '@muster/events';
 import type { Configuration } from './configuration.ts';
 
 /** The agent that a person asked for, or the reason why it cannot start. */
-export function findAgent({ registry, broken }: Configuration, name: string): AgentDefinition {
-  if (broken) throw new MusterError(`No run can start until the settings are mended.\n\n${broken.message}`);
+export function findAgent(configuration: Configuration, name: string): AgentDefinition {
+  requireSoundSettings(configuration);
+  const { registry } = configuration;
   const found = registry.find(name);
   if (!found) {
     const names = registry.agents.filter((agent) => agent.callableByPeople).map((agent) => agent.name);
@@ -17,4 +18,8 @@ export function findAgent({ registry, broken }: Configuration, name: string): Ag
     throw new MusterError(`Only other agents may call ${name}, as ${found.agent.path} says.`);
   }
   return found.agent;
+}
+
+export function requireSoundSettings({ broken }: Configuration): void {
+  if (broken) throw new MusterError(`No run can start until the settings are mended.\n\n${broken.message}`);
 }

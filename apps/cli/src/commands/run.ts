@@ -1,7 +1,8 @@
 import { text } from 'node:stream/consumers';
-import { createMuster, localOriginOf, type RunOptions } from '@muster/engine';
-import { isUndecided, messageOf, MusterError, type ThinkingOption } from '@muster/events';
+import { createMuster, localOriginOf, type Muster, type RunOptions } from '@muster/engine';
+import { isUndecided, messageOf, MusterError, type RunTree, type ThinkingOption } from '@muster/events';
 import { parseDollars, parseDuration } from '@muster/registry';
+import type * as Prompts from '../prompts.ts';
 import { dim, isInteractive, openInput, print } from '../terminal.ts';
 import { decisionNote, nextSteps, resultView } from '../views/result.ts';
 import { jsonLines, stepLines } from '../views/steps.ts';
@@ -38,22 +39,29 @@ export async function run(agent: string, task: string, flags: RunFlags): Promise
       onEvent,
       onQuestion: prompts && ((question) => prompts.askQuestion(question, stop)),
     });
-    const { state } = tree;
-    if (state.status !== 'completed') process.exitCode = 1;
-    if (flags.json) return;
-
-    print(`\n${resultView(tree, { home: muster.home, isWhole: false })}\n`);
-    if (!isUndecided(state)) return;
-    const decision = await prompts?.askDecision(localOriginOf(state.spec).inPlace);
-    if (decision) await muster.decide(state.id, decision);
-    print(decision ? decisionNote(state, decision) : dim(nextSteps(state)));
+    if (tree.state.status !== 'completed') process.exitCode = 1;
+    if (!flags.json) await conclude(muster, tree, prompts);
   } finally {
     await muster.close();
   }
 }
 
+/** Shows the result, and asks what should become of its change. */
+export async function conclude(
+  muster: Muster,
+  tree: RunTree,
+  prompts: typeof Prompts | undefined,
+): Promise<void> {
+  const { state } = tree;
+  print(`\n${resultView(tree, { home: muster.home, isWhole: false })}\n`);
+  if (!isUndecided(state)) return;
+  const decision = await prompts?.askDecision(localOriginOf(state.spec).inPlace);
+  if (decision) await muster.decide(state.id, decision);
+  print(decision ? decisionNote(state, decision) : dim(nextSteps(state)));
+}
+
 function runOptions(agent: string, task: string, input: unknown, flags: RunFlags): RunOptions {
-  const { model, thinking, inPlace, resume, budget, time } = flags;
+  const { thinking, inPlace, resume } = flags;
   const usualTask = resume
     ? 'Go on from where you left off, and finish the task.'
     : `Do your job on this ${flags.pr ? 'pull request' : 'project'}.`;
@@ -61,12 +69,23 @@ function runOptions(agent: string, task: string, input: unknown, flags: RunFlags
     agent: agent.replace(/^[@/]/, ''),
     task: task.trim() || (input === undefined ? usualTask : ''),
     input,
-    model,
     thinking,
     inPlace,
     resume,
-    review: flags.review ? undefined : false,
     instructionsFile: flags.instructions,
+    ...limitsOf(flags),
+  };
+}
+
+export function limitsOf({
+  model,
+  budget,
+  time,
+  review,
+}: RunFlags): Pick<RunOptions, 'model' | 'review' | 'budgetUsd' | 'timeMs'> {
+  return {
+    model,
+    review: review ? undefined : false,
     budgetUsd: budget === undefined ? undefined : parseDollars(budget) / 1e6,
     timeMs: time === undefined ? undefined : parseDuration(time),
   };
@@ -82,7 +101,7 @@ async function readInput({ input, inputFile }: RunFlags): Promise<unknown> {
 }
 
 /** The first Ctrl-C stops the run and keeps its work. A second ends the process. */
-function interruption(): AbortController {
+export function interruption(): AbortController {
   const controller = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
   return controller;

@@ -17,6 +17,7 @@ import {
   type RunTree,
 } from '@muster/events';
 import { columns, dim, plain } from '../terminal.ts';
+import { retryHints } from './team.ts';
 
 const LINES_SHOWN = 120;
 
@@ -37,9 +38,11 @@ export function resultView(tree: RunTree, { home, isWhole }: { home: string; isW
     `${styleText('bold', plain(state.spec.agent.displayName))} ${describeEnding(state)}`,
     result?.detail &&
       `${plain(result.detail)}\n${dim(`To go on: muster run ${state.spec.agent.name} --resume ${state.id}${pullOption(state)}`)}`,
-    result && state.steps > 0 && shortened(result.report),
+    result && (state.steps > 0 || state.team?.acceptance) && shortened(result.report),
     plain(evidence(state).join('\n')),
-    ...(isWhole || result?.reason !== 'done' ? childReports(tree, shortened) : []),
+    ...(state.spec.role !== 'team' && (isWhole || result?.reason !== 'done')
+      ? childReports(tree, shortened)
+      : []),
     result?.change && diffView(result.change, shortened),
     receiptView(tree),
   ]
@@ -75,6 +78,11 @@ function childReports({ children }: RunTree, shortened: (text: string) => string
       return [`${heading}\n${shortened(state.result?.report ?? '')}`, ...childReports(child, shortened)];
     })
     .map((block) => block.replaceAll(/^(?=.)/gm, '  '));
+}
+
+function howToGoOn(tree: RunTree): string {
+  const { id, spec } = tree.state;
+  return spec.role === 'team' ? retryHints(tree) : `To go on: muster run ${spec.agent.name} --resume ${id}`;
 }
 
 function evidence({ result, diagnosis, setup }: RunState): string[] {

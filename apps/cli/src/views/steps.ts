@@ -6,6 +6,7 @@ import { dim, oneLine } from '../terminal.ts';
 
 const PHASES: Partial<Record<Phase, string>> = {
   reproducing: 'Reproducing the failure…',
+  merging: 'Merging…',
   proving: 'Proving the change…',
   reviewing: 'Reviewing…',
 };

@@ -1,5 +1,14 @@
-import { type Change, type Decision, messageOf, MusterError, parentsOf, type RunState } from '@muster/events';
+import {
+  type Change,
+  type Decision,
+  messageOf,
+  MusterError,
+  parentsOf,
+  type RunState,
+  type RunTree,
+} from '@muster/events';
 import type { Lifecycle } from '@muster/lifecycle';
+import { writersOf } from '@muster/team-planner';
 import type { LocalCheckout, Workspaces } from '@muster/workspace';
 import { adopt } from './adopt.ts';
 import { localOriginOf } from './local-host.ts';
@@ -14,7 +23,8 @@ export async function decideLocally(
   decision: Decision,
   by: string,
 ): Promise<void> {
-  const { state } = await lifecycle.tree(id);
+  const tree = await lifecycle.tree(id);
+  const { state } = tree;
   const { root, url, inPlace } = localOriginOf(state.spec);
   const change = state.result?.change;
   if (!change)
@@ -58,4 +68,8 @@ async function carryOut(
       `Your edits since the run conflict with it in ${conflicts.join(', ')}, so nothing was written. \`muster keep ${id}\` puts the change on a branch.`,
     );
   }
+}
+
+async function keepSpecialists(checkout: LocalCheckout, tree: RunTree): Promise<void> {
+  for (const { state, change } of writersOf(tree)) await carryOut(checkout, state, change, 'keep');
 }

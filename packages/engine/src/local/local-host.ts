@@ -8,10 +8,11 @@ import type { Subject } from './subject.ts';
 const originSchema = z.object({ root: z.string(), inPlace: z.boolean(), url: z.string().optional() });
 export type LocalOrigin = z.infer<typeof originSchema>;
 
-export function localOriginOf({ id, origin }: RunSpec): LocalOrigin {
+export function localOriginOf({ id, role, origin }: RunSpec): LocalOrigin {
   const parsed = originSchema.safeParse(origin);
   if (!parsed.success) throw new MusterError(`Run ${id} was started on GitHub. Use its comment there.`);
-  return parsed.data;
+  // A team works in copies, even when the agent that proposed it did not.
+  return role === 'team' ? { ...parsed.data, inPlace: false } : parsed.data;
 }
 
 /** What a run in this process was started with. Its children share it. */

@@ -163,14 +163,20 @@ async function goOn(
   await lifecycle.wake(spec);
 }
 
-/** Passes on events, questions and a stop until the run ends. */
-async function attend({ engine, lifecycle }: LocalProject, id: string, options: RunOptions): Promise<void> {
+/** Passes on events, questions and a stop until the run ends, or until an event that `leavesAt`. */
+export async function attend(
+  { engine, lifecycle }: LocalProject,
+  id: string,
+  options: Pick<RunOptions, 'signal' | 'onEvent' | 'onQuestion'>,
+  leavesAt?: (event: RunEvent) => Promise<boolean>,
+): Promise<void> {
   const stop = (): void => void lifecycle.stop(id, userName());
   options.signal?.addEventListener('abort', stop);
   if (options.signal?.aborted) stop();
   try {
     for await (const event of follow(engine.store, id)) {
       options.onEvent?.(event);
+      if (await leavesAt?.(event)) return;
       const state = event.type === 'question_asked' ? await lifecycle.find(event.runId) : undefined;
       const question = state && openQuestion(state);
       if (!question) continue;
