@@ -5,17 +5,26 @@ import { plain } from './terminal.ts';
 export async function askQuestion(
   { kind, text: asked, target, options = [] }: Question,
   stop: AbortController,
+  moot: AbortSignal,
 ): Promise<Omit<Answer, 'by'>> {
   const message = plain(
     [asked, target, ...options.map((option) => `- ${option}`)].filter(Boolean).join('\n'),
   );
-  if (kind === 'approval') return { approved: await agrees(message, stop) };
-  const answer = unlessCancelled(await text({ message, signal: stop.signal }), stop);
-  return { approved: answer !== undefined, text: answer };
+  const signal = AbortSignal.any([stop.signal, moot]);
+  const given = await (kind === 'approval'
+    ? confirm({ message, initialValue: false, signal })
+    : text({ message, signal }));
+  const answer = moot.aborted ? undefined : unlessCancelled<boolean | string>(given, stop);
+  return typeof answer === 'string' ? { approved: true, text: answer } : { approved: answer === true };
 }
 
-export function confirmCommand(script: string, problem: string, stop: AbortController): Promise<boolean> {
-  return agrees(plain(`${problem}\nRun this outside any sandbox?\n${script}`), stop);
+export async function confirmCommand(
+  script: string,
+  problem: string,
+  stop: AbortController,
+): Promise<boolean> {
+  const message = plain(`${problem}\nRun this outside any sandbox?\n${script}`);
+  return unlessCancelled(await confirm({ message, initialValue: false, signal: stop.signal }), stop) ?? false;
 }
 
 export async function askDecision(inPlace: boolean): Promise<Decision | undefined> {
@@ -28,10 +37,6 @@ export async function askDecision(inPlace: boolean): Promise<Decision | undefine
     ],
   });
   return isCancel(decision) ? undefined : decision;
-}
-
-async function agrees(message: string, stop: AbortController): Promise<boolean> {
-  return unlessCancelled(await confirm({ message, initialValue: false, signal: stop.signal }), stop) ?? false;
 }
 
 /** A prompt takes Ctrl-C for itself, and it must still stop the run. */

@@ -37,7 +37,7 @@ export async function run(agent: string, task: string, flags: RunFlags): Promise
       subject,
       signal: stop.signal,
       onEvent,
-      onQuestion: prompts && ((question) => prompts.askQuestion(question, stop)),
+      onQuestion: prompts && ((question, moot) => prompts.askQuestion(question, stop, moot)),
     });
     if (tree.state.status !== 'completed') process.exitCode = 1;
     if (!flags.json) await conclude(muster, tree, prompts);

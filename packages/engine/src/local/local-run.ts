@@ -1,9 +1,6 @@
 import { userInfo } from 'node:os';
 import {
-  type Answer,
   MusterError,
-  openQuestion,
-  type Question,
   type RunEvent,
   type RunState,
   type RunTree,
@@ -18,6 +15,7 @@ import { writeArtifacts } from './artifacts.ts';
 import { follow } from './follow.ts';
 import { type LocalOrigin, localOriginOf, type LocalSession } from './local-host.ts';
 import { readInstructions } from './project-files.ts';
+import { type Ask, heedControl, putQuestion } from './put-question.ts';
 import { openCheckout, type OpenSubject, type Subject } from './subject.ts';
 
 export interface RunOptions {
@@ -35,6 +33,8 @@ export interface RunOptions {
   review?: boolean;
   /** A file to append to the agent's system prompt. */
   instructionsFile?: string;
+  /** The same, as text. */
+  instructions?: string;
   /** Code to work on in place of the checkout, such as a pull request. */
   subject?: OpenSubject;
   /** Edit the checkout itself rather than a copy, unless another run is doing so. */
@@ -46,7 +46,7 @@ export interface RunOptions {
   /** Hears the events of the run and of all that it starts. */
   onEvent?(event: RunEvent): void;
   /** Without this, every question and request for approval is answered no. */
-  onQuestion?(question: Question): Promise<Omit<Answer, 'by'>>;
+  onQuestion?: Ask;
 }
 
 export interface LocalProject {
@@ -123,7 +123,7 @@ async function start(
       agent: findAgent(configuration, options.agent),
       task,
       input: options.input,
-      instructions: instructions ?? previous?.spec.instructions,
+      instructions: instructions ?? options.instructions ?? previous?.spec.instructions,
       requestedBy: userName(),
       thread: previous?.spec.thread ?? id,
       source: previous ? await sourceAfter(previous, subject) : subject.source,
@@ -171,17 +171,17 @@ export async function attend(
   leavesAt?: (event: RunEvent) => Promise<boolean>,
 ): Promise<void> {
   const stop = (): void => void lifecycle.stop(id, userName());
+  const ask: Ask = options.onQuestion ?? (async () => ({ approved: false }));
   options.signal?.addEventListener('abort', stop);
   if (options.signal?.aborted) stop();
   try {
     for await (const event of follow(engine.store, id)) {
       options.onEvent?.(event);
       if (await leavesAt?.(event)) return;
-      const state = event.type === 'question_asked' ? await lifecycle.find(event.runId) : undefined;
-      const question = state && openQuestion(state);
-      if (!question) continue;
-      const answer = (await options.onQuestion?.(question)) ?? { approved: false };
-      await lifecycle.answer(event.runId, question.callId, { ...answer, by: userName() });
+      await heedControl(lifecycle, event);
+      if (event.type !== 'question_asked') continue;
+      const put = await putQuestion(engine.store, lifecycle, event.runId, ask);
+      if (put) await lifecycle.answer(event.runId, put.callId, { ...put.answer, by: userName() });
     }
   } catch (error) {
     stop();
