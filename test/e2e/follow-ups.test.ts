@@ -39,6 +39,16 @@ it('a follow-up keeps its proof, leaves a kept branch alone, and hears of a disc
   expect(lastText(project.agentRequests().at(-1)!)).toContain('Your earlier change was discarded');
 });
 
+it('a follow-up in place proves and discards the whole change', async () => {
+  const turns = [bash('sh check.sh'), FIX, say('Fixed.'), write('NOTES.md', 'It was bad.\n'), say('Noted.')];
+  const project = await openProject(playing(turns), { files });
+  const first = await project.run({ inPlace: true });
+  const { state, result } = await project.run({ inPlace: true, resume: first.state.id });
+  expect(result.proof?.status).toBe('proved');
+  await project.cli(['discard', state.id]);
+  expect(project.git('status', '--porcelain')).toBe('');
+});
+
 it('a typed decision reaches the change that is still waiting, and says when none is', async () => {
   const world = await openWorld(playing([FIX, say('Fixed.')]), { files, settings: 'review: false\n' });
   const issue = world.repository.openIssue({ body: '@debugger fix it' });

@@ -8,6 +8,8 @@ import { count, joinLines } from './wording.ts';
 import type { Workbench } from './workbench.ts';
 
 const ADDS_PACKAGE = /\b(?:npm|pnpm|yarn|uv|poetry|pip3?|cargo|go) (?:install|i|add|get|update|upgrade)\b/;
+/** These would turn a failing check green. `head` is not among them: it fails a passing one by closing the pipe. */
+const ENDS_IN_A_VIEWER = /^[^|]*\|&?\s*(?:tail|tee|cat)\b[^|]*$/;
 
 const input = z.object({ command: z.string(), timeout: z.number().optional() });
 
@@ -53,8 +55,9 @@ export function bashTool({ workspace, commandTimeMs }: Workbench): Tool<z.infer<
         return { status: 'failed', output, outcome: `exit ${exitCode}`, exitCode };
       }
 
+      const script = setup?.commands.length ? withoutInstalls(command) : command;
       const { exitCode, timedOut, outputFile, outputPath } = await workspace.run({
-        script: setup?.commands.length ? withoutInstalls(command) : command,
+        script: ENDS_IN_A_VIEWER.test(script) ? `set -o pipefail; ${script}` : script,
         timeoutMs,
         signal,
       });

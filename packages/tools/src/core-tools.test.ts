@@ -180,6 +180,13 @@ describe('bash', () => {
     });
   });
 
+  test.each([
+    ['sh -c "exit 3" 2>&1 | tail -5', 3],
+    ['seq 1000000 | head -1', 0],
+  ])('gives %j the exit code of what it is about', async (command, exitCode) => {
+    expect(await call('bash', { command })).toMatchObject({ exitCode });
+  });
+
   test('keeps a buried failure, and the rest is open to read, grep and later commands', async () => {
     const output = await outputOf('bash', {
       command: 'seq 100000; echo "AssertionError: 0 != 180"; seq 100000; exit 1',
