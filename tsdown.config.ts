@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import license from 'rollup-plugin-license';
 import { defineConfig } from 'tsdown';
 
@@ -21,4 +22,8 @@ export default defineConfig({
   // Node loads pure ASCII about a tenth faster. Lines and names stay as they are, for stack traces.
   outputOptions: { comments: false, charset: 'ascii' },
   report: false,
+  // The dashboard's pages go into the folder that this has just emptied.
+  hooks: {
+    'build:done': () => void execFileSync('vite', ['build'], { cwd: 'apps/dashboard', stdio: 'inherit' }),
+  },
 });

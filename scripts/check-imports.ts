@@ -20,7 +20,8 @@ const layers: Record<string, string[]> = {
   lifecycle: ['tools', 'review-gate', 'team-planner', 'store'],
   engine: ['lifecycle'],
   github: ['engine'],
-  'github-app': ['github'],
+  dashboard: ['github'],
+  'github-app': ['dashboard'],
   cli: ['github-app'],
 };
 

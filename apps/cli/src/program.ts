@@ -115,6 +115,12 @@ program
   .action(async (file: string) => (await import('./commands/digest.ts')).printDigest(file));
 
 program
+  .command('dashboard')
+  .description('show the runs on this machine in a browser')
+  .option('--port <number>', 'on loopback; 0 takes any free one', '4747')
+  .action(async (flags: { port: string }) => (await import('./commands/dashboard.ts')).serveDashboard(flags));
+
+program
   .command('serve')
   .description('serve the GitHub App')
   .addOption(

@@ -21,6 +21,7 @@ export async function connect(probot: Probot, options: ServerOptions): Promise<A
   return {
     slug,
     owner: owner?.login,
+    dashboardUrl: options.PUBLIC_URL && `${options.PUBLIC_URL}/dashboard`,
     itself: asApp,
     isRelayed: options.WEBHOOK_PROXY_URL !== undefined,
     log: probot.log,

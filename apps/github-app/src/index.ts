@@ -1,1 +1,2 @@
+export { listen } from './http/listen.ts';
 export { type Role, type RunningApp, serve } from './serve.ts';

@@ -1,3 +1,4 @@
+import { githubDashboard } from '@muster/dashboard';
 import { type Environment, openEngine, readOperator, secretsOf } from '@muster/engine';
 import { MusterError } from '@muster/events';
 import { type Bot, createBot, receive, startWorking } from '@muster/github';
@@ -47,7 +48,9 @@ export async function serve(env: Environment, role?: Role): Promise<RunningApp> 
   });
 
   const opened: AsyncDisposable[] = [{ [Symbol.asyncDispose]: () => engine.store.close() }];
+  const closing = new AbortController();
   async function close(): Promise<void> {
+    closing.abort();
     for (const part of opened.splice(0).toReversed()) await part[Symbol.asyncDispose]();
   }
 
@@ -55,7 +58,9 @@ export async function serve(env: Environment, role?: Role): Promise<RunningApp> 
     const bot = createBot(engine, app);
     const port = role === 'worker' ? options.WORKER_PORT : options.PORT;
     const listener =
-      port === undefined ? undefined : await listen(routesOf(bot, probot, options, role), options.HOST, port);
+      port === undefined
+        ? undefined
+        : await listen(routesOf(bot, probot, options, role, closing.signal), options.HOST, port);
     if (listener) opened.push(listener);
 
     const webhookUrl = role === 'worker' ? undefined : `${listener?.url}${options.WEBHOOK_PATH}`;
@@ -83,7 +88,13 @@ function openProbot(options: ServerOptions, log: Logger): Promise<Probot> {
   }).ready();
 }
 
-function routesOf(bot: Bot, probot: Probot, options: ServerOptions, role: Role | undefined): Hono {
+function routesOf(
+  bot: Bot,
+  probot: Probot,
+  options: ServerOptions,
+  role: Role | undefined,
+  closing: AbortSignal,
+): Hono {
   const metrics = createMetrics(bot.engine);
   const routes = new Hono({ strict: false }).onError((err, context) => {
     if (err instanceof HTTPException) return err.getResponse();
@@ -96,5 +107,6 @@ function routesOf(bot: Bot, probot: Probot, options: ServerOptions, role: Role |
 
   probot.onAny((webhook) => receive(bot, webhook));
   routes.route('/', webhookRoutes(probot, metrics));
+  routes.route('/', githubDashboard(bot, options, closing));
   return routes;
 }

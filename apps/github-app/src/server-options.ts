@@ -30,6 +30,17 @@ const environmentSchema = z.object({
   HOST: z.string().default('localhost'),
   WEBHOOK_PATH: z.string().default('/api/github/webhooks'),
   WEBHOOK_PROXY_URL: z.url('must be a URL.').optional(),
+  PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: 'must be a URL, such as https://muster.example.com.', abort: true })
+    .transform((url) => new URL(url))
+    .refine(
+      ({ pathname }) => pathname === '/',
+      'must have no path. Give Muster a host name or a port of its own.',
+    )
+    .transform(({ origin }) => origin)
+    .optional(),
+  GITHUB_CLIENT_ID: z.string().trim().optional(),
+  GITHUB_CLIENT_SECRET: z.string().trim().optional(),
   GHE_HOST: z.string().optional(),
   GHE_PROTOCOL: z.enum(['https', 'http']).default('https'),
   GITHUB_API_URL: z.url('must be a URL.').optional(),

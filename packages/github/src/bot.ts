@@ -7,6 +7,8 @@ export interface App extends Access {
   slug: string;
   /** The login of the account that owns the App. */
   owner?: string;
+  /** Set when the operator has said where people reach the server. */
+  dashboardUrl?: string;
   /** For calls about the App, as opposed to one of its installations. */
   itself: Client;
   /** Webhooks come through a relay, which tells GitHub that each one arrived. */

@@ -13,12 +13,17 @@ export interface Listener extends AsyncDisposable {
 }
 
 /** Disposing of it lets the requests in hand finish. */
-export async function listen(routes: Hono, host: string, port: number): Promise<Listener> {
+export async function listen(
+  routes: Hono,
+  host: string,
+  port: number,
+  remedy: string = 'Set PORT or HOST to something else.',
+): Promise<Listener> {
   // Octokit and the model providers need Node's own Request and Response.
   const answer = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {
-    throw new MusterError(`Muster cannot listen: ${messageOf(error)}. Set PORT or HOST to something else.`);
+    throw new MusterError(`Muster cannot listen: ${messageOf(error)}. ${remedy}`);
   });
 
   const name = host.includes(':') ? `[${host}]` : host;

@@ -1,0 +1,19 @@
+import type { Problem } from '@muster/registry';
+import type { ReactNode } from 'react';
+import { Notice } from '../parts/states.tsx';
+
+export function Problems({ problems, showsPaths }: { problems: Problem[]; showsPaths?: boolean }): ReactNode {
+  return problems.map(({ path, line, message, severity }, index) => (
+    <Notice key={index} tone={severity === 'error' ? 'bad' : 'warn'}>
+      {showsPaths && (
+        <>
+          <code>{path}</code>{' '}
+        </>
+      )}
+      {line !== undefined && <strong>Line {line}: </strong>}
+      {message
+        .split('`')
+        .map((part, position) => (position % 2 === 1 ? <code key={position}>{part}</code> : part))}
+    </Notice>
+  ));
+}

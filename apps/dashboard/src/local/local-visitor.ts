@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { decideLocally, type Engine, readConfiguration, readerOf, userName } from '@muster/engine';
+import { MusterError } from '@muster/events';
+import type { Lifecycle } from '@muster/lifecycle';
+import type { ProjectFiles, Visitor } from '../backend.ts';
+import type { Retries } from './retries.ts';
+
+/** A checkout's runs are stored under this and its path. */
+const LOCAL = 'local:';
+
+interface Machine {
+  engine: Engine;
+  lifecycle: Lifecycle;
+  retries: Retries;
+  /** The checkout that the dashboard was started in. */
+  here: string;
+}
+
+/** Whoever has the token is the person who started the dashboard, and may do all that their terminal can. */
+export async function localVisitor({ engine, lifecycle, retries, here }: Machine): Promise<Visitor> {
+  const stored = (await engine.store.summaries.repositories()).filter((key) => key.startsWith(LOCAL));
+  const roots = [...new Set([here, ...stored.map((key) => key.slice(LOCAL.length)).sort()])];
+  const namesakes = Map.groupBy(roots, (root) => basename(root));
+  const login = userName();
+  return {
+    login,
+    projects: roots.map((root) => {
+      const name = namesakes.get(basename(root))?.length === 1 ? basename(root) : root;
+      return { key: `${LOCAL}${root}`, name, isAdmin: true };
+    }),
+    require: async () => {},
+    decide: (id, decision) =>
+      decideLocally({ lifecycle, workspaces: engine.workspaces, here }, id, decision, login),
+    retry: (state) => retries.start(state),
+    open: ({ key }) => openCheckout(engine, key.slice(LOCAL.length)),
+  };
+}
+
+async function openCheckout({ operator }: Engine, root: string): Promise<ProjectFiles> {
+  if (!existsSync(root)) throw new MusterError(`The checkout at ${root} is no longer there.`);
+  const configuration = await readConfiguration(operator, readerOf(root));
+  return {
+    configuration,
+    folders: { repository: configuration.settings.policy.agentDirs[0], user: join(operator.home, 'agents') },
+    async save({ path, text }) {
+      const file = resolve(root, path);
+      await mkdir(dirname(file), { recursive: true });
+      await (text === undefined ? rm(file) : writeFile(file, text));
+      return { path };
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { createMuster, type Environment, localOriginOf } from '@muster/engine';
+import type { RunState } from '@muster/events';
+import { optionsAskedFor } from '@muster/lifecycle';
+
+export interface Retries {
+  /** Gives the new run's id as soon as it is queued. */
+  start(state: RunState): Promise<string>;
+  ended(): Promise<void>;
+}
+
+/** Each retry is what `muster run` would do, in this process, until `signal` stops it. */
+export function startRetries(env: Environment, signal: AbortSignal): Retries {
+  const started = new Map<string, Promise<string>>();
+  const running: Promise<unknown>[] = [];
+
+  async function runAgain({ id, spec }: RunState, onStart: (id: string) => void): Promise<void> {
+    const muster = await createMuster({ directory: localOriginOf(spec).root, env });
+    const { budget, ...options } = optionsAskedFor(spec);
+    await muster
+      .run({
+        ...options,
+        agent: spec.agent.name,
+        task: spec.task,
+        input: spec.input,
+        instructions: spec.instructions,
+        budgetUsd: budget && budget / 1e6,
+        review: spec.policy.review,
+        resume: spec.follows && id,
+        signal,
+        onEvent: ({ runId }) => onStart(runId),
+        // The answer comes from the browser, through the log.
+        onQuestion: () => new Promise(() => {}),
+      })
+      .finally(() => muster.close());
+  }
+
+  return {
+    start(state) {
+      const known = started.get(state.id);
+      if (known) return known;
+      const { promise, resolve, reject } = Promise.withResolvers<string>();
+      started.set(state.id, promise);
+      running.push(
+        runAgain(state, resolve).catch((error: unknown) => {
+          started.delete(state.id);
+          reject(error);
+        }),
+      );
+      return promise;
+    },
+    ended: async () => void (await Promise.all(running)),
+  };
+}

@@ -1,0 +1,36 @@
+import type { RunSummary } from '@muster/store';
+import type { Project, RunLine } from '../api.ts';
+
+/** Each family as a tree under the run that a person started. */
+export function linesOf(summaries: RunSummary[], projects: Project[]): RunLine[] {
+  return [...Map.groupBy(summaries, ({ family }) => family).values()].flatMap((family) => {
+    const [first] = family;
+    const project = projects.find(({ key }) => key === first?.repository);
+    return first && project ? [lineOf(first, family, project)] : [];
+  });
+}
+
+export function lineOf(summary: RunSummary, family: RunSummary[], project: Project): RunLine {
+  const children = family
+    .filter(({ parent }) => parent === summary.id)
+    .map((child) => lineOf(child, family, project));
+  return {
+    ...summary,
+    // A child's change is its parent's to use, and nobody's to decide on.
+    change: summary.parent ? undefined : summary.change,
+    place: placeOf(summary, project),
+    totalCost: children.reduce((sum, child) => sum + child.totalCost, summary.cost),
+    canRetry: canRetry(summary),
+    children,
+  };
+}
+
+export function canRetry({ role, parent, endedAt }: RunSummary): boolean {
+  return role === 'agent' && !parent && endedAt !== undefined;
+}
+
+/** GitHub sends an issue's address on to the pull request of that number. */
+export function placeOf({ thread }: RunSummary, { name, url }: Project): RunLine['place'] {
+  const number = /#(\d+)$/.exec(thread)?.[1];
+  return url && number ? { name: `${name}#${number}`, url: `${url}/issues/${number}` } : { name };
+}
