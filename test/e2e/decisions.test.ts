@@ -143,7 +143,7 @@ it('Keep leaves the branch and the pull request as they are, and Discard deletes
 
 it('Keep does not claim a branch that GitHub refused', async () => {
   const world = await openWorld(FIX, { settings: 'review: false\n' });
-  world.github.faults.fail(422, 'POST /repos/{owner}/{repo}/git/refs');
+  world.github.faults.fail(422, { match: 'POST /repos/{owner}/{repo}/git/refs', rate: 1 });
   world.repository.push({ 'src/cart.js': BROKEN_CART });
   const issue = world.repository.openIssue({ body: '@debugger' });
   await world.result(issue);
