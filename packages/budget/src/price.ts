@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Tariff } from './tariff.ts';
+import { searchFeeOf, type Tariff } from './tariff.ts';
 
 const rateSchema = z.number().nonnegative();
 
@@ -9,6 +9,8 @@ export const priceSchema = z.strictObject({
   output: rateSchema,
   cache_read: rateSchema.optional(),
   cache_write: rateSchema.optional(),
+  /** Dollars a thousand uses of the provider's search tool. */
+  search: rateSchema.optional(),
   /** The context window, in tokens. */
   context: z.int().positive().optional(),
 });
@@ -25,5 +27,5 @@ export function tariffOf(price: Price): Tariff {
     cacheWrite: price.cache_write ?? price.input * CACHE_WRITE_PREMIUM,
     output: price.output,
   };
-  return { ratesFor: () => rates, contextTokens: price.context };
+  return { ratesFor: () => rates, contextTokens: price.context, searchFee: searchFeeOf(price.search) };
 }

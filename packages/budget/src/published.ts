@@ -5,7 +5,7 @@ import {
   type ModelInfo,
   type ModelPrice,
 } from '@pydantic/genai-prices';
-import type { Tariff } from './tariff.ts';
+import { searchFeeOf, type Tariff } from './tariff.ts';
 
 /** What providers append to name a release of one model: -20250929, -2025-08-07, -0613, -001, -preview-05-06. */
 const RELEASE = /(-preview|-latest)?(-20\d{6}|-20\d\d-\d\d-\d\d|-\d\d-(20)?\d\d|-[01]\d{2,3})?$/;
@@ -23,12 +23,13 @@ export function publishedTariff(
   if (!listing || !isNameOf(listing.model, id.toLowerCase())) return undefined;
 
   const prices = listing.model_price;
-  const { input_mtok: input, output_mtok: output } = prices;
+  const { input_mtok: input, output_mtok: output, web_searches_kcount: searches } = prices;
   if (input === undefined || output === undefined) return undefined;
   if (Object.keys(prices).some((key) => UNBOUNDED.test(key))) return undefined;
 
   return {
     contextTokens: listing.model.context_window,
+    searchFee: searchFeeOf(searches === undefined ? undefined : rateAt(searches, Infinity)),
     ratesFor: (inputTokens) => ({
       fresh: rateAt(input, inputTokens),
       cacheRead: rateAt(prices.cache_read_mtok ?? input, inputTokens),

@@ -7,6 +7,8 @@ export interface Tariff {
   /** A long enough input moves the whole request to dearer rates. */
   ratesFor(inputTokens: number): Rates;
   contextTokens?: number;
+  /** What one use of the provider's search tool adds. */
+  searchFee?: Micros;
 }
 
 /** Sums are made in whole millionths of a micro-dollar, so 0.1 × 30 does not round up to 4. */
@@ -36,6 +38,10 @@ export function affordableOutput(tariff: Tariff, inputTokens: number, money: Mic
   if (left < 0) return 0;
   const rate = exact(tariff.ratesFor(inputTokens).output);
   return rate === 0 ? Infinity : Math.floor((left * PRECISION) / rate);
+}
+
+export function searchFeeOf(dollarsAThousand: number | undefined): Micros | undefined {
+  return dollarsAThousand === undefined ? undefined : Math.round(dollarsAThousand * 1000);
 }
 
 function exact(rate: number): number {

@@ -6,7 +6,7 @@ import { ContextOverflow, ProviderFailure, UsageOverran } from './errors.ts';
 import { explain, type Fault } from './fault.ts';
 import type { ModelReply, ModelRequest } from './models.ts';
 import type { Protocol } from './providers.ts';
-import { Reservations } from './reservations.ts';
+import type { Reservations } from './reservations.ts';
 import type { ModelSettings } from './settings.ts';
 
 type Result = { reply: ModelReply } | { failures: string[] };
@@ -23,13 +23,18 @@ export class Caller {
   readonly #catalogue: Catalogue;
   readonly #stallMs: number;
   readonly #backOffMs: number;
-  readonly #reservations = new Reservations();
+  readonly #reservations: Reservations;
   /** By route: the protocol that its server has answered in. */
   readonly #spoken = new Map<string, Protocol>();
   readonly #restingUntil = new Map<string, number>();
 
-  constructor(catalogue: Catalogue, { stallMs = 240_000, backOffMs = 1000 }: ModelSettings) {
+  constructor(
+    catalogue: Catalogue,
+    reservations: Reservations,
+    { stallMs = 240_000, backOffMs = 1000 }: ModelSettings,
+  ) {
     this.#catalogue = catalogue;
+    this.#reservations = reservations;
     this.#stallMs = stallMs;
     this.#backOffMs = backOffMs;
   }

@@ -52,6 +52,12 @@ export class Catalogue {
     );
   }
 
+  /** The fast model of one of the named providers that has a key: `preferred`, if it is among them. */
+  fastOf(names: string[], preferred: Provider): Route | undefined {
+    const provider = [preferred, ...this.#usable()].find(({ name }) => names.includes(name));
+    return provider?.tiers && this.#route(provider, provider.tiers.fast);
+  }
+
   fallbackOf(route: Route): Route | undefined {
     const { fallbacks = {} } = this.#settings;
     const name = fallbacks[route.name];

@@ -2,14 +2,18 @@ import { worstCost } from '@muster/budget';
 import { Caller } from './caller.ts';
 import { Catalogue } from './catalogue.ts';
 import { choose, stronger } from './choose.ts';
+import { generateImage } from './generate-image.ts';
 import type { Models } from './models.ts';
+import { Reservations } from './reservations.ts';
+import { search } from './search.ts';
 import type { ModelSettings } from './settings.ts';
 import { seesImages, vendorOf } from './traits.ts';
 
 /** Make one for the process: calls that share it wait for each other's money and learn of each other's outages. */
 export function createModels(settings: ModelSettings): Models {
   const catalogue = new Catalogue(settings);
-  const caller = new Caller(catalogue, settings);
+  const reservations = new Reservations();
+  const caller = new Caller(catalogue, reservations, settings);
   return {
     choose: (wishes) => choose(catalogue, wishes),
     stronger: (choice) => stronger(catalogue, choice),
@@ -23,5 +27,7 @@ export function createModels(settings: ModelSettings): Models {
       };
     },
     call: (request) => caller.call(request),
+    search: (request) => search(catalogue, reservations, request),
+    generateImage: (request) => generateImage(settings, reservations, request),
   };
 }

@@ -3,6 +3,7 @@ import type {
   Account,
   Charge,
   Chooser,
+  Image,
   Message,
   Micros,
   ModelChoice,
@@ -55,6 +56,22 @@ export interface ModelReply {
   truncated: boolean;
 }
 
+export interface SearchRequest extends Pick<ModelRequest, 'choice' | 'meter' | 'signal'> {
+  query: string;
+}
+
+export interface SearchResults {
+  hits: { url: string; title: string; snippet?: string }[];
+  /** What the searching model made of them. */
+  summary?: string;
+}
+
+export interface ImageRequest extends Pick<ModelRequest, 'meter' | 'signal'> {
+  prompt: string;
+  size: '1024x1024' | '1536x1024' | '1024x1536';
+  format: 'png' | 'jpeg';
+}
+
 export interface Models {
   /** Throws a `MusterError` when no provider has a key, or a requested model is unknown or unpriced. */
   choose(wishes: ModelWishes): ModelChoice;
@@ -63,4 +80,7 @@ export interface Models {
   describe(choice: ModelChoice): { contextTokens: number; seesImages: boolean; inputMicrosPerToken: number };
   /** Throws `NoCallFits`, `ContextOverflow`, `UsageOverran`, `ProviderFailure`, or the signal's reason. */
   call(request: ModelRequest): Promise<ModelReply>;
+  /** Like `generateImage`, it sends nothing unless its worst cost is known and fits. */
+  search(request: SearchRequest): Promise<SearchResults>;
+  generateImage(request: ImageRequest): Promise<{ image: Image; cost: Micros }>;
 }

@@ -46,13 +46,8 @@ export class ReplyBuilder {
     }
   }
 
-  /** Zero for whatever the provider did not report. */
   usage(): Usage {
-    const input = this.finish?.usage.inputTokens;
-    const cacheRead = count(input?.cacheRead);
-    const cacheWrite = count(input?.cacheWrite);
-    const fresh = count(count(input?.total) - cacheRead - cacheWrite);
-    return { fresh, cacheRead, cacheWrite, output: count(this.finish?.usage.outputTokens.total) };
+    return usageOf(this.finish?.usage);
   }
 
   parts(request: ModelRequest, route: Route): ReplyPart[] {
@@ -82,6 +77,15 @@ export class ReplyBuilder {
       draft.metadata[provider] = { ...draft.metadata[provider], ...values };
     }
   }
+}
+
+/** Zero for whatever the provider did not report. */
+export function usageOf(reported: SdkFinish['usage'] | undefined): Usage {
+  const input = reported?.inputTokens;
+  const cacheRead = count(input?.cacheRead);
+  const cacheWrite = count(input?.cacheWrite);
+  const fresh = count(count(input?.total) - cacheRead - cacheWrite);
+  return { fresh, cacheRead, cacheWrite, output: count(reported?.outputTokens.total) };
 }
 
 /** The SDK closes a broken stream with a finish of its own, whose usage is only a running count. */

@@ -19,20 +19,43 @@ export interface Hold {
   accounts: Account[];
   amount: Micros;
   outputTokens: number;
+  /** The part of the amount that is not for tokens. */
+  fee: Micros;
+}
+
+/** The most that one request can use. */
+export interface Demand {
+  inputTokens: number;
+  outputTokens: number;
+  /** How far the output limit may be shrunk to fit the money. */
+  leastOutputTokens?: number;
+  /** Charged on top of the tokens, for a search or an image. */
+  fee: Micros;
 }
 
 /** What an attempt is known to have used. `rejected` is nothing for certain. */
-export type Spent = Usage | 'rejected';
+export type Spent = (Usage & { fee?: Micros }) | 'rejected';
 
 export class Reservations {
   /** This process's open holds, each with a signal that fires when it closes. */
   readonly #open = new Map<Hold, AbortController>();
 
   /** Sets aside the worst case of the longest reply that the money allows. */
-  async reserve(request: ModelRequest, route: Route): Promise<Hold> {
-    const { meter, signal } = request;
-    const inputTokens = inputBound(request, route);
-    const shortest = Math.min(USEFUL_OUTPUT, request.maxOutputTokens);
+  reserve(request: ModelRequest, route: Route): Promise<Hold> {
+    const demand = { inputTokens: inputBound(request, route), outputTokens: request.maxOutputTokens, fee: 0 };
+    return this.reserveFor(demand, route, request);
+  }
+
+  async reserveFor(
+    demand: Demand,
+    route: Route,
+    { meter, signal }: Pick<ModelRequest, 'meter' | 'signal'>,
+  ): Promise<Hold> {
+    const {
+      inputTokens,
+      fee,
+      leastOutputTokens: shortest = Math.min(USEFUL_OUTPUT, demand.outputTokens),
+    } = demand;
     for (;;) {
       signal.throwIfAborted();
       const openBefore = [...this.#open];
@@ -40,11 +63,14 @@ export class Reservations {
       const balances = await meter.ledger.balances(accounts);
       const tightest = balances.reduce((least, other) => (other.available < least.available ? other : least));
       const room = Math.max(0, tightest.available - meter.holdBack);
-      const outputTokens = Math.min(request.maxOutputTokens, fairOutput(route.tariff, inputTokens, room));
+      const outputTokens = Math.min(
+        demand.outputTokens,
+        fairOutput(route.tariff, inputTokens, room - fee, shortest),
+      );
 
       if (outputTokens >= shortest) {
-        const amount = worstCost(route.tariff, inputTokens, outputTokens);
-        const hold = { id: randomUUID(), route, accounts, amount, outputTokens };
+        const amount = worstCost(route.tariff, inputTokens, outputTokens) + fee;
+        const hold = { id: randomUUID(), route, accounts, amount, outputTokens, fee };
         if (await this.#take(hold, meter)) return hold;
         continue;
       }
@@ -54,24 +80,25 @@ export class Reservations {
         .filter(([hold]) => hold.accounts.some((account) => account.id === tightest.account.id))
         .map(([, closed]) => closed.signal);
       if (rivals.length === 0) {
-        throw new NoCallFits(tightest.account, worstCost(route.tariff, inputTokens, shortest), room);
+        throw new NoCallFits(tightest.account, worstCost(route.tariff, inputTokens, shortest) + fee, room);
       }
       const woken = AbortSignal.any([signal, ...rivals]);
       if (!woken.aborted) await once(woken, 'abort');
     }
   }
 
-  /** Closes a hold and reports its charge. Throws `UsageOverran` when the charge is more than was held. */
-  async settle(hold: Hold, spent: Spent, meter: Meter): Promise<void> {
+  /** Closes a hold, reports its charge and gives its cost. Throws `UsageOverran` when the charge is more than was held. */
+  async settle(hold: Hold, spent: Spent, meter: Meter): Promise<Micros> {
     const charge = spent === 'rejected' ? undefined : chargeOf(hold, spent);
     try {
       if (hold.amount > 0) await meter.ledger.settle(hold.id, charge?.cost ?? 0);
     } finally {
       this.#close(hold);
     }
-    if (!charge) return;
+    if (!charge) return 0;
     await meter.onCharge(charge);
     if (charge.cost > charge.reserved) throw new UsageOverran(charge);
+    return charge.cost;
   }
 
   async #take(hold: Hold, { ledger, runId, holdBack }: Meter): Promise<boolean> {
@@ -95,14 +122,16 @@ export class Reservations {
 }
 
 /** Leaves room for other runs on the same account, and for a retry should this attempt stay charged in full. */
-function fairOutput(tariff: Tariff, inputTokens: number, room: Micros): number {
+function fairOutput(tariff: Tariff, inputTokens: number, room: Micros, shortest: number): number {
   const withinHalf = affordableOutput(tariff, inputTokens, Math.floor(room / 2));
-  return Math.min(affordableOutput(tariff, inputTokens, room), Math.max(withinHalf, AMPLE_OUTPUT));
+  return Math.min(affordableOutput(tariff, inputTokens, room), Math.max(withinHalf, AMPLE_OUTPUT, shortest));
 }
 
-function chargeOf({ route, amount }: Hold, usage: Usage): Charge {
-  const confirmed = usage.output > 0 && usage.fresh + usage.cacheRead + usage.cacheWrite > 0;
-  const reported = costOf(route.tariff, usage);
+function chargeOf(hold: Hold, { fee, ...usage }: Exclude<Spent, 'rejected'>): Charge {
+  const { route, amount } = hold;
+  const isFlat = fee !== undefined && amount === hold.fee;
+  const confirmed = isFlat || (usage.output > 0 && usage.fresh + usage.cacheRead + usage.cacheWrite > 0);
+  const reported = costOf(route.tariff, usage) + (fee ?? 0);
   const cost = confirmed ? reported : Math.max(reported, amount);
   return { model: route.name, usage, reserved: amount, cost, confirmed };
 }

@@ -1,4 +1,5 @@
 import type { Price } from '@muster/budget';
+import type { Micros } from '@muster/events';
 
 export const TIERS = ['fast', 'default', 'reasoning'] as const;
 export type Tier = (typeof TIERS)[number];
@@ -15,6 +16,8 @@ export interface ModelSettings {
   providers?: Record<string, { baseUrl: string; apiKeyEnv?: string }>;
   /** Where a call goes when its own model keeps failing. */
   fallbacks?: Record<string, string>;
+  /** `provider/id` of the model that makes images, and what one costs where that is not published. */
+  images?: { model?: string; price?: Micros };
   /** How long a stream may stay silent. Default: four minutes, because some models think without a word. */
   stallMs?: number;
   /** The wait before the first retry, which then doubles. Default: one second. */
