@@ -1,6 +1,7 @@
 export { createSandbox } from './create-sandbox.ts';
 export type { Credential } from './egress/credentials.ts';
 export { authorityOf, destinationOf } from './egress/guard.ts';
+export { guardedGet } from './egress/guarded-get.ts';
 export { type EgressProxy, openEgressProxy } from './egress/proxy.ts';
 export { copyOnce, removeFolder } from './folders.ts';
 export { makeWayFor } from './paths.ts';

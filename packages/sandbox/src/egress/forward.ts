@@ -51,7 +51,7 @@ export async function dial(
   return socket;
 }
 
-function pinned(addresses: string[]): LookupFunction {
+export function pinned(addresses: string[]): LookupFunction {
   const answers = addresses.map((address) => ({ address, family: isIP(address) }));
   return (_host, { all }, callback) => {
     if (all) callback(null, answers);

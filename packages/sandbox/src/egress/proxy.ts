@@ -119,7 +119,7 @@ export async function openEgressProxy(options: EgressOptions): Promise<EgressPro
   return { socket, certificate: identity?.authority, hosts, problems, close };
 }
 
-async function resolve(host: string): Promise<string[]> {
+export async function resolve(host: string): Promise<string[]> {
   const answers = await lookup(host, { all: true });
   return answers.map(({ address }) => address);
 }
