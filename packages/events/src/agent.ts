@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { microsSchema } from './charge.ts';
+import { amountTo } from './kindred-tools.ts';
 import { thinkingLevelSchema } from './model-choice.ts';
 
 export const ruleSchema = z.object({
@@ -47,9 +48,9 @@ export type AgentDefinition = z.infer<typeof agentDefinitionSchema>;
 
 /** Only such an agent publishes changes. What a shell alone leaves behind is thrown away. */
 export function changesFiles(agent: AgentDefinition): boolean {
-  return agent.tools.includes('edit') || agent.tools.includes('write');
+  return amountTo(agent.tools, 'edit') || amountTo(agent.tools, 'write');
 }
 
 export function runsCommands(agent: AgentDefinition): boolean {
-  return agent.tools.includes('bash');
+  return amountTo(agent.tools, 'bash');
 }

@@ -3,7 +3,9 @@ import { changeSchema, heldFileSchema } from './change.ts';
 import { chargeSchema } from './charge.ts';
 import { checkSchema, citationSchema, diagnosisSchema, proofSchema, reviewSchema } from './evidence.ts';
 import { imageSchema, replyPartSchema } from './message.ts';
+import { pictureSchema } from './picture.ts';
 import { setupReportSchema } from './project.ts';
+import { quoteSchema } from './quote.ts';
 import { runSpecSchema } from './spec.ts';
 import { rosterEditSchema, rosterSchema } from './team.ts';
 
@@ -40,6 +42,11 @@ const toolResultSchema = z.object({
   diff: z.string().optional(),
   /** Shown to the model after the output. */
   images: z.array(imageSchema).optional(),
+  pictures: z.array(pictureSchema).optional(),
+  /** The subjects of earlier pictures that are no longer to be shown. */
+  withdrawn: z.array(z.string()).optional(),
+  /** The addresses of the web page whose text the output is: as asked for, and after redirects. */
+  pages: z.array(z.string()).optional(),
 });
 export type ToolResult = z.infer<typeof toolResultSchema>;
 
@@ -54,6 +61,7 @@ const resultSchema = z.object({
   /** This run and everything that it started. */
   costUsd: z.number(),
   citations: z.array(citationSchema),
+  quotes: z.array(quoteSchema).optional(),
   change: changeSchema.optional(),
   held: z.array(heldFileSchema),
   /** The held-back files' own patch, so that work is not lost. */

@@ -82,8 +82,8 @@ function record(state: RunState, event: RunEvent): void {
       findCall(state, event.callId).target = event.target;
       break;
     case 'tool_finished': {
-      const { status, output, outcome, exitCode, diff, images } = event;
-      findCall(state, event.callId).result = { status, output, outcome, exitCode, diff, images };
+      const { type: _type, runId: _runId, seq: _seq, at: _at, callId, ...result } = event;
+      findCall(state, callId).result = result;
       break;
     }
     case 'workspace_saved':

@@ -80,6 +80,6 @@ async function permission(
   return denial(`${reason} The answer from ${answer.by} was no.${answer.text ? ` ${answer.text}` : ''}`);
 }
 
-function denial(reason: string): { result: ToolResult } {
+export function denial(reason: string): { result: ToolResult } {
   return { result: { status: 'denied', outcome: 'denied', output: `Denied. ${reason}` } };
 }

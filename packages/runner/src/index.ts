@@ -5,6 +5,6 @@ export { judge } from './permissions/index.ts';
 export { rulesOf } from './rules.ts';
 export { type Journal, type Runtime, Waiting } from './runtime.ts';
 export { systemPrompt } from './system-prompt.ts';
-export type { Tool, ToolContext } from './tool.ts';
+export { Denied, type Tool, type ToolContext } from './tool.ts';
 export { transcriptOf } from './transcript.ts';
 export { type Checked, checkedInput, checkedOutput } from './typed-values.ts';

@@ -1,9 +1,12 @@
 import { type Call, type EventBody, MusterError, type ToolResult } from '@muster/events';
-import { admitCall, type Admitted, failure } from './admit-call.ts';
+import { UsageOverran } from '@muster/models';
+import { admitCall, type Admitted, denial, failure } from './admit-call.ts';
 import { ask } from './ask-person.ts';
 import { mayRead } from './permissions/index.ts';
 import { rulesOf } from './rules.ts';
 import type { Runtime } from './runtime.ts';
+import { Denied } from './tool.ts';
+import { refusalsOf } from './web-hosts.ts';
 
 /** Runs what is left of a step's calls: neighbours that only read or wait together, the rest in order. */
 export async function runCalls(runtime: Runtime, calls: Call[]): Promise<void> {
@@ -78,10 +81,13 @@ async function execute(
       signal,
       mayRead: (path) => mayRead(rules, path, approved),
       ask: (question) => ask(runtime, { ...question, callId: call.id }),
+      refusalsOf: (urls) => refusalsOf(runtime, { callId: call.id, tool: tool.name, approved }, urls),
     });
   } catch (error) {
     runtime.signal.throwIfAborted();
     if (signal.aborted) return failure('interrupted', 'Interrupted: the run is nearly out of time.');
+    if (error instanceof UsageOverran) throw error;
+    if (error instanceof Denied) return denial(error.message).result;
     if (error instanceof MusterError) return failure(error.message, error.message);
     throw error;
   }

@@ -1,4 +1,4 @@
-import type { Answer, Question, ToolResult } from '@muster/events';
+import { type Answer, MusterError, type Question, type ToolResult } from '@muster/events';
 import type { z } from 'zod';
 
 export interface ToolContext {
@@ -8,6 +8,8 @@ export interface ToolContext {
   mayRead(path: string): boolean;
   /** Puts a question to a person. The run waits, and the call is made again once there is an answer. */
   ask(question: Omit<Question, 'callId'>): Promise<Answer>;
+  /** Why each of these web addresses may not be contacted, if it may not. It can `ask`, so the effect must be `read`. */
+  refusalsOf(urls: URL[]): Promise<Map<URL, string>>;
 }
 
 export interface Tool<Input = unknown> {
@@ -26,3 +28,6 @@ export interface Tool<Input = unknown> {
   /** A `MusterError` thrown here becomes a failed result that the model reads. */
   execute(input: Input, context: ToolContext): Promise<ToolResult>;
 }
+
+/** A rule or a person refused something that a call turned out to need. */
+export class Denied extends MusterError {}

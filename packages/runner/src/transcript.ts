@@ -1,4 +1,4 @@
-import type { Call, Message, RunState, Turn } from '@muster/events';
+import { type Call, imagesOf, type Message, type RunState, type Turn } from '@muster/events';
 
 const BLANK = '[Old output removed to save room. Repeat the call if you need it.]';
 const NOT_RUN = 'This call was not made: the run ended first.';
@@ -51,14 +51,14 @@ function messagesOf(turn: Turn, blanked: Set<Call>): Message[] {
     };
   });
   // Not every provider takes an image in a tool's result, but all take one from the user.
-  const images = turn.calls.flatMap((call) => (blanked.has(call) ? [] : (call.result?.images ?? [])));
+  const images = turn.calls.flatMap((call) => (blanked.has(call) ? [] : imagesOf(call.result)));
   if (images.length > 0) results.push({ role: 'user', text: IMAGES, images });
   // Providers refuse an empty reply.
   return turn.parts.length === 0 ? [] : [{ role: 'assistant', parts: turn.parts }, ...results];
 }
 
 function sizeOf({ result }: Call): number {
-  return (result?.output.length ?? 0) + (result?.images?.length ?? 0) * IMAGE_BYTES;
+  return (result?.output.length ?? 0) + imagesOf(result).length * IMAGE_BYTES;
 }
 
 function callsOf(runs: RunState[]): Call[] {

@@ -1,4 +1,4 @@
-import type { RuleLayers } from '@muster/events';
+import { generalToolsOf, type RuleLayers } from '@muster/events';
 import { decidingRule, strictest } from '@muster/registry';
 import { judgeCommandLine } from './commands.ts';
 import { FILE_TOOLS, judgePath } from './files.ts';
@@ -16,8 +16,21 @@ export async function judge(
   call: { tool: string; subjects: string[] },
 ): Promise<Verdict> {
   const subjects = call.subjects.length > 0 ? call.subjects : [''];
-  const verdicts = await Promise.all(subjects.map((subject) => judgeSubject(layers, call.tool, subject)));
+  const verdicts = await Promise.all(
+    subjects.flatMap((subject) =>
+      toolsFor(call.tool, subject).map((tool) => judgeSubject(layers, tool, subject)),
+    ),
+  );
   return strictest(verdicts) ?? { effect: 'allow', reason: 'No rule restricts it.' };
+}
+
+/** A specialised tool also answers to the rules of the general ones, for the kind of subject that each takes. */
+function toolsFor(tool: string, subject: string): string[] {
+  const isAddress = /^https?:\/\//.test(subject);
+  return [
+    tool,
+    ...generalToolsOf(tool).filter((general) => subject && isAddress === (general === 'web_fetch')),
+  ];
 }
 
 async function judgeSubject(layers: RuleLayers, tool: string, subject: string): Promise<Verdict | undefined> {
