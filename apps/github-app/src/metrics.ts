@@ -1,11 +1,11 @@
-import type { Engine } from '@muster/engine';
+import type { Bot } from '@muster/github';
 import { LRUCache } from 'lru-cache';
 import { Gauge, Histogram, Registry } from 'prom-client';
 
 /** Anyone may ask for the metrics, so the database is asked no more often than this. */
 const FRESH_MS = 1000;
 
-type Census = Awaited<ReturnType<Engine['store']['census']>>;
+type Census = Awaited<ReturnType<Bot['engine']['store']['census']>> & { troubledKinds: string[] };
 
 export interface Metrics {
   registry: Registry;
@@ -13,9 +13,13 @@ export interface Metrics {
 }
 
 /** Counts and times only. No metric names a repository or a person, or holds an amount of money. */
-export function createMetrics({ store }: Engine): Metrics {
+export function createMetrics(bot: Bot): Metrics {
   const registry = new Registry();
-  const latest = new LRUCache<'census', Census>({ max: 1, ttl: FRESH_MS, fetchMethod: () => store.census() });
+  const latest = new LRUCache<'census', Census>({
+    max: 1,
+    ttl: FRESH_MS,
+    fetchMethod: () => takeCensus(bot),
+  });
 
   function gauge(
     name: string,
@@ -53,6 +57,14 @@ export function createMetrics({ store }: Engine): Metrics {
     ({ jobs }) => jobs.map(({ kind, lateMs }) => [kind, lateMs / 1000]),
   );
 
+  gauge(
+    'muster_jobs_set_aside',
+    'Jobs that GitHub refused, or that kept failing.',
+    'kind',
+    ({ troubledKinds }) =>
+      [...Map.groupBy(troubledKinds, (kind) => kind)].map(([kind, { length }]) => [kind, length]),
+  );
+
   const webhooks = new Histogram({
     name: 'muster_webhook_seconds',
     help: 'Time to verify, store and answer a webhook.',
@@ -60,4 +72,9 @@ export function createMetrics({ store }: Engine): Metrics {
     registers: [registry],
   });
   return { registry, webhooks };
+}
+
+async function takeCensus({ engine, books }: Bot): Promise<Census> {
+  const troubles = await books.troubles.list('');
+  return { ...(await engine.store.census()), troubledKinds: troubles.map(({ value }) => value.kind) };
 }

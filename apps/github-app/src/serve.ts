@@ -95,7 +95,7 @@ function routesOf(
   role: Role | undefined,
   closing: AbortSignal,
 ): Hono {
-  const metrics = createMetrics(bot.engine);
+  const metrics = createMetrics(bot);
   const routes = new Hono({ strict: false }).onError((err, context) => {
     if (err instanceof HTTPException) return err.getResponse();
     probot.log.error({ err, path: context.req.path }, 'A request failed.');

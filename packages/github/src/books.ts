@@ -68,10 +68,7 @@ const schemas = {
   /** The jobs that are set aside. */
   troubles: z.object({ kind: z.string(), key: z.string(), since: z.number(), problem: z.string() }),
   /** The ids of git objects that GitHub has lately been sent, by a hash of the request. */
-  uploads: z.object({
-    sha: z.string(),
-    author: z.object({ name: z.string(), email: z.string() }).optional(),
-  }),
+  uploads: uploadSchema,
   comments: commentSchema,
   cards: cardSchema,
   /** Cards whose reactions are polled, by installation and then comment key. */

@@ -1,13 +1,22 @@
-import { type EventOf, holdsForkCode, messageOf, MusterError, type RunState } from '@muster/events';
+import {
+  type Change,
+  type EventOf,
+  holdsForkCode,
+  messageOf,
+  MusterError,
+  type RunState,
+} from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { startFollowing } from '../ci/follow.ts';
-import { isRefusal } from '../client.ts';
+import { isFinal } from '../client.ts';
 import { currentOrigin } from '../current-origin.ts';
-import { originOf } from '../origin.ts';
+import { findTip } from '../git.ts';
+import { type Origin, originOf } from '../origin.ts';
 import { targetsPullRequest } from '../views/scene.ts';
 import { applyToPullRequest, openPullRequest } from './apply.ts';
-import { deleteRunBranch } from './run-branch.ts';
+import { updatePublication } from './publication.ts';
+import { deleteRunBranch, publishBranch } from './run-branch.ts';
 
 type Outcome = Omit<EventOf<'decision_carried_out'>, 'type'>;
 
@@ -20,7 +29,7 @@ export async function carryOutDecision(bot: Bot, { key: runId, signal }: JobAtte
     if (state.decision.kind === 'apply') await followApplied(bot, state);
     await bot.lifecycle.settleDecision(runId, { type: 'decision_carried_out', ...outcome });
   } catch (error) {
-    if (!(error instanceof MusterError || isRefusal(error))) throw error;
+    if (!isFinal(error)) throw error;
     await bot.lifecycle.settleDecision(runId, { type: 'decision_failed', problem: messageOf(error) });
   }
 }
@@ -28,12 +37,9 @@ export async function carryOutDecision(bot: Bot, { key: runId, signal }: JobAtte
 async function act(bot: Bot, state: RunState, signal: AbortSignal): Promise<Outcome> {
   const change = state.result?.change;
   if (!change) return {};
-  if (state.decision?.kind === 'keep') {
-    if ((await bot.books.publications.get(state.id))?.branch?.commit) return {};
-    throw new MusterError('This change is on no branch, so there is none to keep. Save its patch instead.');
-  }
-
   const origin = await currentOrigin(bot.books, state.spec);
+  if (state.decision?.kind === 'keep') return keep(bot, state, origin, change);
+
   const isApply = state.decision?.kind === 'apply';
   if (isApply && holdsForkCode(state)) {
     throw new MusterError('Muster does not push a fork’s code. Use the suggestions or the patch.');
@@ -44,6 +50,18 @@ async function act(bot: Bot, state: RunState, signal: AbortSignal): Promise<Outc
   const outcome = isApply ? await applyToPullRequest(bot, { state, origin, change, signal }) : {};
   await deleteRunBranch(bot, origin.thread.repo, state.spec.branch);
   return outcome;
+}
+
+/** A branch that someone has deleted, or that grew old, is made again. */
+async function keep(bot: Bot, state: RunState, origin: Origin, change: Change): Promise<Outcome> {
+  const { repo } = origin.thread;
+  const { commit } = (await bot.books.publications.get(state.id))?.branch ?? {};
+  if (commit && (await findTip(bot.app.client(repo.installation), repo, state.spec.branch))) return {};
+
+  const branch = holdsForkCode(state) ? undefined : await publishBranch(bot, origin, state, change);
+  await updatePublication(bot, state.id, { branch });
+  if (branch?.commit) return {};
+  throw new MusterError('This change is on no branch, so there is none to keep. Save its patch instead.');
 }
 
 async function followApplied(bot: Bot, { id, spec }: RunState): Promise<void> {

@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { type Change, MusterError } from '@muster/events';
 import type { Repository, TreeEdit } from '@muster/workspace';
+import type { Upload } from '../books.ts';
 import type { Bot } from '../bot.ts';
 import { address, type Repo } from '../origin.ts';
-import { write } from './outbox.ts';
+import { upload } from './upload.ts';
 import type { Wording } from './wording.ts';
 
 export interface WantedCommit extends Wording {
@@ -23,7 +24,7 @@ export async function createCommit(
   for (const { content } of edits.filter((edit) => !isInline(edit))) {
     if (!content) continue;
     const blob = { ...address(repo), content: content.toString('base64'), encoding: 'base64' };
-    await write(bot, repo, 'result', ({ rest }) => rest.git.createBlob(blob));
+    await upload(bot, repo, blob, ({ rest }) => rest.git.createBlob(blob));
   }
 
   const entries = edits.map((edit) => {
@@ -31,20 +32,16 @@ export async function createCommit(
     const type = mode === '160000' ? ('commit' as const) : ('blob' as const);
     return isInline(edit) ? { path, mode, type, content: content?.toString() } : { path, mode, type, sha };
   });
-  const created = await write(bot, repo, 'result', ({ rest }) =>
-    rest.git.createTree({ ...address(repo), base_tree: baseTree, tree: entries }),
-  );
-  if (created.data.sha !== tree)
-    throw new MusterError('GitHub built other files than the ones that were tested.');
+  const wanted = { ...address(repo), base_tree: baseTree, tree: entries };
+  const created = await upload(bot, repo, wanted, ({ rest }) => rest.git.createTree(wanted));
+  if (created.sha !== tree) throw new MusterError('GitHub built other files than the ones that were tested.');
 
-  const commitWith = async (
-    lines: string[],
-  ): Promise<{ sha: string; author: { name: string; email: string } }> => {
+  const commitWith = (lines: string[]): Promise<Upload> => {
     const request = { ...address(repo), message: `${message}\n\n${lines.join('\n')}`, tree, parents };
-    return (await write(bot, repo, 'result', ({ rest }) => rest.git.createCommit(request))).data;
+    return upload(bot, repo, request, ({ rest }) => rest.git.createCommit(request));
   };
   const { sha, author } = await commitWith(trailers);
-  if (!signOffAsAuthor) return sha;
+  if (!signOffAsAuthor || !author) return sha;
   // A sign-off has to match the author. Naming one would cost the signature, so GitHub's choice is read back.
   return (await commitWith([...trailers, `Signed-off-by: ${author.name} <${author.email}>`])).sha;
 }

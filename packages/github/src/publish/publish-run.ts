@@ -1,6 +1,7 @@
 import { holdsForkCode, runsOf, type RunState, type RunTree } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
+import { isFinal, unlessRefused } from '../client.ts';
 import { currentOrigin } from '../current-origin.ts';
 import { job, Later } from '../jobs.ts';
 import { needsParcel, wrapParcel } from '../parcel.ts';
@@ -14,9 +15,11 @@ import { watchReactions } from './watch-reactions.ts';
 import { updatePublication } from './publication.ts';
 import { ensureReceipt } from './receipt.ts';
 import { publishBranch } from './run-branch.ts';
+import { warnOfSpending } from './spending-warning.ts';
 
 const SHORTEST_GAP_MS = 1000;
 const LONGEST_GAP_MS = 30_000;
+const TRIM_DELAY_MS = 60_000;
 
 /** Brings GitHub in line with a run's log. It is the same whatever happened last, so it is safe to repeat or skip. */
 export async function publishRun(bot: Bot, { key: runId }: JobAttempt): Promise<void> {
@@ -38,7 +41,9 @@ async function publishProgress(bot: Bot, tree: RunTree, scene: Scene): Promise<v
   const gapMs = Math.min(SHORTEST_GAP_MS + (writtenAt - state.queuedAt) / 10, LONGEST_GAP_MS);
   const waitMs = writtenAt + gapMs - Date.now();
   if (waitMs > 0) throw new Later(Math.ceil(waitMs));
-  await showRun(bot, state, scene, progressComment(tree));
+  // Progress can be done without. Noting the attempt keeps a locked thread from being tried at every step.
+  if (!(await unlessRefused(showRun(bot, state, scene, progressComment(tree)))))
+    await bot.books.comments.update(commentKey(state), (known) => ({ ...known, writtenAt: Date.now() }));
 }
 
 async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<void> {
@@ -51,14 +56,21 @@ async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<voi
   if (state.decision && !state.decision.outcome) await bot.engine.store.queue.send([job('decide', state.id)]);
 
   if (scene.publication.inlineComments === undefined) {
-    const inlineComments = await publishInlineReview(bot, state, scene);
+    // The report says the same, so nothing that goes wrong with these may hold it up for good.
+    const inlineComments = await publishInlineReview(bot, state, scene).catch((error: unknown) =>
+      isFinal(error) ? 0 : Promise.reject(error),
+    );
     scene.publication = await updatePublication(bot, state.id, { inlineComments });
+    const { reason, costUsd } = state.result ?? {};
+    bot.app.log.info({ run: state.id, agent: state.spec.agent.name, reason, costUsd }, 'A run has ended.');
   }
+  await bot.engine.store.queue.send([job('trim', state.spec.thread, TRIM_DELAY_MS)]);
   if (needsParcel(state))
     scene.parcel = wrapParcel(state, scene.origin.thread, await commentIdOf(bot, tree, scene));
   scene.publication.receipt = await ensureReceipt(bot, tree, scene);
   await showRun(bot, state, scene, resultComment(tree, scene));
   await publishQuestions(bot, tree, scene);
+  await warnOfSpending(bot, state.spec, scene.origin.thread);
 }
 
 /** A quick run may end before it has a comment. */

@@ -11,7 +11,7 @@ import { updatePublication } from './publication.ts';
 
 /**
  * The check is made only when the run has ended, so none is ever left open.
- * One that GitHub refuses does not hold up the comment.
+ * One that GitHub refuses does not hold up the comment, and is tried again with the next edit.
  */
 export async function ensureReceipt(bot: Bot, tree: RunTree, scene: Scene): Promise<Publication['receipt']> {
   const { id: runId, spec } = tree.state;
@@ -22,25 +22,27 @@ export async function ensureReceipt(bot: Bot, tree: RunTree, scene: Scene): Prom
   if (known?.hash === checkHash) return known;
 
   const commit = (!scene.origin.pull && scene.publication.branch?.commit) || spec.source.commit;
-  const id = known?.id ?? (known ? await findReceipt(bot, repo, commit, check.name, runId) : undefined);
   const request = { ...address(repo), ...check, status: 'completed' } as const;
-  const reply = await unlessRefused(
-    write(bot, repo, 'result', async ({ rest: { checks } }) => {
-      // Annotations are sent once: an update would add to them.
-      if (id) return checks.update({ ...request, check_run_id: id });
-      await updatePublication(bot, runId, { receipt: {} });
-      return checks.create({
-        ...request,
-        head_sha: commit,
-        external_id: runId,
-        output: { ...check.output, annotations },
-      });
-    }),
-  );
-
-  const receipt = { id: reply?.data.id ?? id, url: reply?.data.html_url ?? known?.url, hash: checkHash };
-  await updatePublication(bot, runId, { receipt });
-  return receipt;
+  // A force-push can take the run's commit away. The default branch's is then the other one that it read.
+  for (const head_sha of new Set([commit, scene.origin.configCommit])) {
+    const id = known?.id ?? (known ? await findReceipt(bot, repo, head_sha, check.name, runId) : undefined);
+    const reply = await unlessRefused(
+      write(bot, repo, 'result', async ({ rest: { checks } }) => {
+        // Annotations are sent once: an update would add to them.
+        if (id) return checks.update({ ...request, check_run_id: id });
+        await updatePublication(bot, runId, { receipt: {} });
+        const output = { ...check.output, annotations: head_sha === commit ? annotations : [] };
+        return checks.create({ ...request, head_sha, external_id: runId, output });
+      }),
+    );
+    if (reply) {
+      const receipt = { id: reply.data.id, url: reply.data.html_url ?? undefined, hash: checkHash };
+      await updatePublication(bot, runId, { receipt });
+      return receipt;
+    }
+    if (id) break;
+  }
+  return known;
 }
 
 async function findReceipt(

@@ -1,7 +1,7 @@
 import { type Change, messageOf, MusterError, parentsOf, type RunState } from '@muster/events';
 import type { Publication } from '../books.ts';
 import type { Bot } from '../bot.ts';
-import { isRefusal } from '../client.ts';
+import { isFinal, isRefusal } from '../client.ts';
 import { findTip } from '../git.ts';
 import { address, type Origin, type Repo, repositoryKey } from '../origin.ts';
 import { createCommit } from './commit.ts';
@@ -30,7 +30,7 @@ export async function publishBranch(
     await moveRunBranch(bot, repo, spec.branch, commit);
     return { commit };
   } catch (error) {
-    if (error instanceof MusterError || isRefusal(error)) return { problem: messageOf(error) };
+    if (isFinal(error)) return { problem: messageOf(error) };
     throw error;
   }
 }
