@@ -28,6 +28,7 @@ export async function publishRun(bot: Bot, { key: runId }: JobAttempt): Promise<
     origin: await currentOrigin(bot.books, tree.state.spec),
     publication: (await bot.books.publications.get(runId)) ?? {},
     secrets: bot.engine.secrets,
+    dashboardUrl: bot.app.dashboardUrl,
   };
   await (tree.state.result ? publishResult(bot, tree, scene) : publishProgress(bot, tree, scene));
 }

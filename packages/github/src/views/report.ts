@@ -1,9 +1,10 @@
 import { type Citation, placeOf, type RunState } from '@muster/events';
 import { linkCitations, safeMarkdown } from '../text/index.ts';
-import type { Scene } from './scene.ts';
+import { pageOf, type Scene } from './scene.ts';
 
 /** A run's report, filtered, with each line that it cites linked to the commit that has it. */
-export function reportOf(state: RunState, scene: Scene, maxBytes: number, whole?: string): string {
+export function reportOf(state: RunState, scene: Scene, maxBytes: number, receipt?: string): string {
+  const whole = pageOf(state, scene) ?? receipt;
   const { report = '', citations = [], output } = state.result ?? {};
   if (output !== undefined) {
     const json = `\`\`\`json\n${JSON.stringify(output, undefined, 2)}\n\`\`\``;

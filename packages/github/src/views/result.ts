@@ -15,12 +15,13 @@ import { evidenceOf } from './evidence.ts';
 import { code, dotted, fitted, folded, nameOf, paragraphs, quotedBlock } from './markup.ts';
 import { costLine } from './progress.ts';
 import { reportOf } from './report.ts';
-import type { Scene } from './scene.ts';
+import { pageOf, type Scene } from './scene.ts';
 
 /** Mentions the person who asked, since an edit notifies nobody otherwise. */
 export function resultComment(tree: RunTree, scene: Scene): string {
   const { state } = tree;
   const receipt = scene.publication.receipt?.url;
+  const page = pageOf(state, scene);
   const notes = state.spec.model.notes.map((note) => inlineText(note, 200));
   return fitted((room) =>
     paragraphs(
@@ -35,7 +36,7 @@ export function resultComment(tree: RunTree, scene: Scene): string {
       controls(state, scene),
       rerunOffer(state, scene),
       ciLine(scene),
-      `<sub>${dotted(badge(state), formatDuration(timeUsed(tree)), costLine(tree), receipt && `[receipt](${receipt})`, `run ${code(state.id)}`, ...notes.slice(0, 2))}</sub>`,
+      `<sub>${dotted(badge(state), formatDuration(timeUsed(tree)), costLine(tree), receipt && `[receipt](${receipt})`, page && `[transcript](${page}/transcript)`, `run ${code(state.id)}`, ...notes.slice(0, 2))}</sub>`,
     ),
   );
 }
