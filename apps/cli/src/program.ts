@@ -121,6 +121,16 @@ program
   .action(async (flags: { port: string }) => (await import('./commands/dashboard.ts')).serveDashboard(flags));
 
 program
+  .command('doctor')
+  .description('check this machine, the models and the App, and say how to mend each fault')
+  .option('--repo', 'instead, try this project’s set-up and checks in the sandbox, and draft its muster.yml')
+  .addOption(new Option('--write', 'save the draft').implies({ repo: true }))
+  .action(async (flags: { repo?: boolean; write?: boolean }) => {
+    if (flags.repo) return (await import('./commands/doctor-repo.ts')).doctorRepo(flags);
+    return (await import('./commands/doctor.ts')).doctor();
+  });
+
+program
   .command('serve')
   .description('serve the GitHub App')
   .addOption(

@@ -1,2 +1,3 @@
 export { listen } from './http/listen.ts';
 export { type Role, type RunningApp, serve } from './serve.ts';
+export { examineApp } from './examine-app.ts';

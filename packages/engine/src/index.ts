@@ -2,6 +2,7 @@ export { type Audit, audit } from './audit.ts';
 export {
   type Configuration,
   type Environment,
+  type Operator,
   problemsIn,
   SETTINGS_PATH,
   SETTINGS_PATHS,

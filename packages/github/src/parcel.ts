@@ -1,5 +1,5 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
-import { parentsOf, type RunState } from '@muster/events';
+import { holdsForkCode, parentsOf, type RunState } from '@muster/events';
 import { z } from 'zod';
 import type { Thread } from './origin.ts';
 
@@ -23,8 +23,9 @@ const parcelSchema = z.object({
 });
 export type Parcel = z.infer<typeof parcelSchema>;
 
-export function needsParcel({ spec, result, supersededBy, decision }: RunState): boolean {
-  return Boolean(spec.source.fork && result?.change && !supersededBy && decision?.kind !== 'discard');
+export function needsParcel(state: RunState): boolean {
+  const { result, supersededBy, decision } = state;
+  return Boolean(holdsForkCode(state) && result?.change && !supersededBy && decision?.kind !== 'discard');
 }
 
 /** Undefined when it is too large for a receipt. */

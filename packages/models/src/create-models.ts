@@ -24,6 +24,7 @@ export function createModels(settings: ModelSettings): Models {
         contextTokens: tariff.contextTokens ?? assumed,
         seesImages: seesImages(id),
         inputMicrosPerToken: worstCost(tariff, 1000, 0) / 1000,
+        rates: tariff.ratesFor(0),
       };
     },
     call: (request) => caller.call(request),

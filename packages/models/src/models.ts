@@ -1,4 +1,4 @@
-import type { Ledger } from '@muster/budget';
+import type { Ledger, Tariff } from '@muster/budget';
 import type {
   Account,
   Charge,
@@ -77,7 +77,12 @@ export interface Models {
   choose(wishes: ModelWishes): ModelChoice;
   /** A reviewer for work done on `choice`: never weaker than it. */
   stronger(choice: ModelChoice): ModelChoice;
-  describe(choice: ModelChoice): { contextTokens: number; seesImages: boolean; inputMicrosPerToken: number };
+  describe(choice: ModelChoice): {
+    contextTokens: number;
+    seesImages: boolean;
+    inputMicrosPerToken: number;
+    rates: ReturnType<Tariff['ratesFor']>;
+  };
   /** Throws `NoCallFits`, `ContextOverflow`, `UsageOverran`, `ProviderFailure`, or the signal's reason. */
   call(request: ModelRequest): Promise<ModelReply>;
   /** Like `generateImage`, it sends nothing unless its worst cost is known and fits. */

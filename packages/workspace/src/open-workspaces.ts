@@ -17,7 +17,7 @@ export function openWorkspaces(options: InstallerOptions): Workspaces {
         openMirror(host, { key, name, root: '/workspace', history, borrowed: [], excludes: [] }),
       );
     },
-    local: (directory) => openLocal(host, directory),
+    local: (directory, options) => openLocal(host, directory, options?.installsAfresh),
     async sweep(olderThanMs) {
       await sweepMirrors(host, olderThanMs);
       await installer.sweep(olderThanMs);

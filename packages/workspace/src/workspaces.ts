@@ -30,7 +30,8 @@ export interface LocalCheckout {
 export interface Workspaces {
   /** `name` is `owner/name`, which chooses the credentials for private registries. */
   mirror(key: string, name?: string): Promise<Repository>;
-  local(directory: string): Promise<LocalCheckout>;
+  /** `installsAfresh` leaves out the user's installed dependencies, which a server would not have. */
+  local(directory: string, options?: { installsAfresh: boolean }): Promise<LocalCheckout>;
   /** Removes the workspaces of dead processes, and whatever has gone unused for this long. */
   sweep(olderThanMs: number): Promise<void>;
   /** Removes all that is kept for a repository. */

@@ -3,15 +3,19 @@ import { parseDocument } from 'yaml';
 import { z } from 'zod';
 
 const LARGEST_FILE = 512 * 1024;
-const EXPRESSION = /\$\{\{[^]*?\}\}/;
+export const EXPRESSION = /\$\{\{[^]*?\}\}/;
 
 const text = z.string().optional().catch(undefined);
 const env = z.record(z.string(), z.coerce.string()).catch({});
 const place = z.object({ 'working-directory': text });
 const defaults = z.object({ run: place }).optional().catch(undefined);
 const stepSchema = place.extend({ run: text, if: text, env, 'continue-on-error': z.unknown().optional() });
+const serviceSchema = z.object({ image: z.string(), env, ports: z.array(z.coerce.string()).catch([]) });
 const jobSchema = z.object({
   name: text,
+  'runs-on': z.unknown().optional(),
+  environment: z.unknown().optional(),
+  services: z.record(z.string(), serviceSchema).catch({}),
   env,
   defaults,
   strategy: z
@@ -20,7 +24,14 @@ const jobSchema = z.object({
     .catch(undefined),
   steps: z.array(stepSchema).catch([]),
 });
-const workflowSchema = z.object({ env, defaults, jobs: z.record(z.string(), jobSchema) });
+const triggers = z
+  .union([
+    z.array(z.string()),
+    z.string().transform((name) => [name]),
+    z.record(z.string(), z.unknown()).transform(Object.keys),
+  ])
+  .catch([]);
+const workflowSchema = z.object({ on: triggers, env, defaults, jobs: z.record(z.string(), jobSchema) });
 
 /** What a workflow says of a `run` step, and its log does not. */
 export interface DeclaredStep {
@@ -35,6 +46,7 @@ export interface DeclaredStep {
 export interface WorkflowJob extends z.infer<typeof jobSchema> {
   path: string;
   id: string;
+  triggers: string[];
 }
 
 /** A workflow that cannot be read is passed over: GitHub did not run it either. */
@@ -46,6 +58,7 @@ export async function readWorkflowJobs(repository: Repository, commit: string): 
       ...job,
       path,
       id,
+      triggers: workflow?.on ?? [],
       env: { ...workflow?.env, ...job.env },
       defaults: job.defaults?.run['working-directory'] ? job.defaults : workflow?.defaults,
     }));

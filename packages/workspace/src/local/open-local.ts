@@ -12,7 +12,11 @@ import { takeLease } from './in-place.ts';
 import { keep } from './keep.ts';
 import { capture, withOwnFolder } from './own-folder.ts';
 
-export async function openLocal(host: Host, directory: string): Promise<LocalCheckout> {
+export async function openLocal(
+  host: Host,
+  directory: string,
+  installsAfresh = false,
+): Promise<LocalCheckout> {
   const clone = await discover(directory, host.env);
   const { root, history, excludes } = clone;
   const key = `local:${root}`;
@@ -24,7 +28,9 @@ export async function openLocal(host: Host, directory: string): Promise<LocalChe
   const bare = openMirror(host, { key, root, history, excludes, borrowed });
   await writeFile(bare.places.owner, root);
   const { commit, ignored } = await capture(bare, clone);
-  const mirror = { ...bare, dependencies: findDependencies(new Folder(root), ignored) };
+  const mirror = installsAfresh
+    ? bare
+    : { ...bare, dependencies: findDependencies(new Folder(root), ignored) };
 
   const merge = (change: Change, direction: 'apply' | 'revert'): Promise<{ conflicts: string[] }> =>
     withOwnFolder(mirror, clone, async (workTree) => {

@@ -1,0 +1,65 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import {
+  type Finding,
+  openEngine,
+  type Operator,
+  readConfiguration,
+  readOperator,
+  secretsOf,
+} from '@muster/engine';
+import { examineDatabase, examineGit, examineNode, examineSandbox } from '../doctor/machine.ts';
+import { examineModels } from '../doctor/models.ts';
+import { examine, Report } from '../doctor/report.ts';
+
+const NO_APP: Finding = {
+  subject: 'App',
+  status: 'skipped',
+  text: 'APP_ID is not set, so there is none to check. The terminal needs none; docs/setup.md has the steps.',
+};
+
+/** Checks this machine as Muster would use it. */
+export async function doctor(): Promise<void> {
+  loadServerEnvironment();
+  const report = new Report();
+  report.add(...(await examine('Node', examineNode)), ...(await examine('git', examineGit)));
+  report.add(
+    ...(await examine('settings', async () => examineWith(await readOperator(process.env), report))),
+  );
+  report.close();
+}
+
+async function examineWith(operator: Operator, report: Report): Promise<Finding[]> {
+  const { home, env, settings } = operator;
+  report.secrets = secretsOf(operator);
+  const { policy } = (await readConfiguration(operator, async () => [])).settings;
+
+  // A home of its own lets the rest be checked when the database is at fault, and a fallback would hide a broken route.
+  const scratch = await mkdtemp(join(tmpdir(), 'muster-doctor-'));
+  const engine = await openEngine({
+    operator: { env, home: scratch, settings: { ...settings, fallbacks: {} } },
+  });
+  const findings = await Promise.all([
+    examine('sandbox', () => examineSandbox(engine)),
+    examine('database', () =>
+      examineDatabase(home, env.APP_ID && env.WEBHOOK_SECRET ? env.DATABASE_URL : undefined),
+    ),
+    examineModels(engine, settings, policy),
+    env.APP_ID ? examine('App', async () => (await import('@muster/github-app')).examineApp(env)) : [NO_APP],
+  ]);
+  await engine.store.close();
+  await rm(scratch, { recursive: true });
+  return findings.flat();
+}
+
+/** This folder may hold any project, whose own `.env` must not choose where the person's keys are sent. */
+function loadServerEnvironment(): void {
+  if (!existsSync('.env') || !parseEnv(readFileSync('.env', 'utf8')).APP_ID) return;
+  const isCommitted =
+    spawnSync('git', ['-c', 'core.fsmonitor=', 'ls-files', '--error-unmatch', '.env']).status === 0;
+  if (!isCommitted) process.loadEnvFile();
+}
