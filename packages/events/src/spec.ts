@@ -38,6 +38,8 @@ const sourceSchema = z.object({
   /** Whose monthly ceiling pays. A local checkout has none, and no daily one either. */
   installation: z.string().optional(),
   commit: z.string(),
+  /** The head and the base, when `commit` is their merge, which a child's parent made. */
+  mergeOf: z.tuple([z.string(), z.string()]).optional(),
   /** The tip of the branch that a pull request targets. */
   base: z.string().optional(),
   /** Set for a fork's code, which shares nothing that it installs and is never pushed. */

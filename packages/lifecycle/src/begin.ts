@@ -1,9 +1,10 @@
 import {
   type Change,
+  clip,
   type Decision,
   diffOf,
-  clip,
   type EventBody,
+  mergeParents,
   MusterError,
   placeOf,
   type RunSpec,
@@ -67,6 +68,8 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
   const briefing = isBriefed ? await site.brief(order) : NO_BRIEFING;
 
   const commit = state.diagnosis?.commit ?? spec.source.commit;
+  const earlierMerge = spec.startFrom && mergeParents(previous?.diagnosis);
+  if (earlierMerge) await site.repository.merge(...earlierMerge);
   const carried = await carryForward(run, commit, room * OWN_SHARE);
   const news = newsOfDiagnosis(state, previous, room * OWN_SHARE);
   const fate = previous?.decision && FATES[previous.decision.kind];

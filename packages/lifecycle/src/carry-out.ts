@@ -19,6 +19,7 @@ import { watchForInterruptions } from './interruptions.ts';
 import { stopJob } from './jobs.ts';
 import { HeldJournal } from './journal.ts';
 import { readRun, treeOf } from './logs.ts';
+import { openSite } from './open-site.ts';
 import type { Services } from './services.ts';
 import { runTeamToEnd } from './team/run-team.ts';
 
@@ -64,7 +65,7 @@ async function work(
   let site: Site | undefined;
   try {
     if (state.stoppedBy && !state.start && !state.spec.startFrom) throw new Stopped(state.stoppedBy);
-    site = await services.host.open(state.spec);
+    site = await openSite(services.host, state);
     signal.throwIfAborted();
     if (state.crashes >= MOST_CRASHES) {
       throw new MusterError(

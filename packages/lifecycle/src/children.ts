@@ -1,5 +1,6 @@
 import {
   changesFiles,
+  mergeParents,
   type RunResult,
   type RunSpec,
   type RunState,
@@ -97,7 +98,11 @@ async function childSpec(
     ...request,
     id,
     requestedBy: spec.agent.name,
-    source: { ...spec.source, commit: state.start?.commit ?? spec.source.commit },
+    source: {
+      ...spec.source,
+      commit: state.start?.commit ?? spec.source.commit,
+      mergeOf: mergeParents(state.diagnosis) ?? spec.source.mergeOf,
+    },
     // What the parent holds back is for its reviewer, and out of its other children's reach.
     ancestors: [
       { id: spec.id, ceiling: spec.ceiling - (isReviewer ? 0 : heldBack(spec)) },

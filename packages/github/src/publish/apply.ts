@@ -1,5 +1,5 @@
 import { type Change, mergeParents, MusterError, type Proof, type RunState, shortSha } from '@muster/events';
-import { carryOver } from '@muster/lifecycle';
+import { carryOver, openSite } from '@muster/lifecycle';
 import type { Merged } from '@muster/workspace';
 import type { Bot } from '../bot.ts';
 import { isRefusal } from '../client.ts';
@@ -32,7 +32,8 @@ export async function applyToPullRequest(
     throw new MusterError('This pull request is closed. Reopen it, then apply again.');
 
   const head = await tipOf(client, repo, pull.head.ref);
-  const repository = await mirrorWith(bot.engine, bot.app, repo, [head]);
+  const { repository } = await openSite(bot.host, state);
+  await mirrorWith(bot.engine, bot.app, repo, [head]);
   const { applying } = (await bot.books.publications.get(state.id)) ?? {};
   if (
     applying &&
@@ -112,7 +113,7 @@ async function changeOn(
   head: string,
 ): Promise<{ change: Change; proof?: Proof }> {
   if (onto === change.base) return { change };
-  const site = await bot.host.open(state.spec);
+  const site = await openSite(bot.host, state);
   const carried = unconflicted(await carryOver({ state, site, signal }, change, onto), head);
   if (carried.change.files.length === 0)
     throw new MusterError(`The branch already has this change, as of ${shortSha(head)}.`);
