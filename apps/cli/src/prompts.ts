@@ -24,7 +24,10 @@ export async function confirmCommand(
   stop: AbortController,
 ): Promise<boolean> {
   const message = plain(`${problem}\nRun this outside any sandbox?\n${script}`);
-  return unlessCancelled(await confirm({ message, initialValue: false, signal: stop.signal }), stop) ?? false;
+  return (
+    unlessCancelled<boolean>(await confirm({ message, initialValue: false, signal: stop.signal }), stop) ??
+    false
+  );
 }
 
 export async function askDecision(inPlace: boolean): Promise<Decision | undefined> {
