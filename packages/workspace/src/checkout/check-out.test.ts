@@ -140,6 +140,12 @@ describe('a workspace', () => {
     expect(await shell(workspace, 'echo $COLOUR')).toBe('red');
   });
 
+  it('reads what the build made of a folder that set-up left', async () => {
+    const project = { setup: ['mkdir dist; echo stale >dist/a'], build: ['echo fresh >dist/a'] };
+    const { workspace } = await createWorkspace({ a: '' }, project);
+    expect(String(await workspace.files.read('dist/a', 100))).toBe('fresh\n');
+  });
+
   it('installs again without losing or adding to the change', async () => {
     const project = { setup: ['mkdir deps; echo one >deps/a'], build: ['echo x >built'] };
     const { workspace } = await createWorkspace({ a: '' }, project);
