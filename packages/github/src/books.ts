@@ -16,8 +16,13 @@ const commentSchema = z.object({
   tamperings: z.number().optional(),
 });
 
-/** Which run one of our comments shows, and which of its questions. */
-const cardSchema = z.object({ key: z.string(), runId: z.string(), callId: z.string().optional() });
+/** Which run one of our comments shows, and whether it is one of its questions or its team's roster. */
+const cardSchema = z.object({
+  key: z.string(),
+  runId: z.string(),
+  callId: z.string().optional(),
+  isRoster: z.boolean().optional(),
+});
 export type Card = z.infer<typeof cardSchema>;
 
 const publicationSchema = z.object({
@@ -72,7 +77,15 @@ const schemas = {
   comments: commentSchema,
   cards: cardSchema,
   /** Cards whose reactions are polled, by installation and then comment key. */
-  watched: z.object({ card: cardSchema, thread: threadSchema, nodeId: z.string(), since: z.number() }),
+  watched: z.object({
+    card: cardSchema,
+    thread: threadSchema,
+    nodeId: z.string(),
+    revision: z.number().optional(),
+    since: z.number(),
+  }),
+  /** How each installation's cards have been polled lately. */
+  paces: z.object({ sweptAt: z.number(), quickPolls: z.array(z.number()) }),
   replies: z.object({ thread: threadSchema, body: z.string(), isRefusal: z.boolean() }),
   publications: publicationSchema,
   /** The runs that follow CI, by repository, commit and run. */

@@ -1,5 +1,13 @@
 import { MusterError } from '@muster/events';
 import { rerunByCommand } from '../ci/rerun.ts';
+import {
+  acceptTeam,
+  cancelTeam,
+  editTeam,
+  proposeTeam,
+  retrySpecialist,
+  reviseTeam,
+} from '../team/commands.ts';
 import { agentsReply, HELP, statusReply } from '../views/replies.ts';
 import { answerByCommand } from './answer.ts';
 import { decideByCommand } from './decide.ts';
@@ -21,6 +29,14 @@ const HANDLERS: Handlers = {
   rerun: rerunByCommand,
   approve: answerByCommand,
   deny: answerByCommand,
+  team: proposeTeam,
+  accept: acceptTeam,
+  cancel: cancelTeam,
+  remove: (request, { role }) => editTeam(request, { kind: 'remove', role }),
+  edit: editTeam,
+  limit: editTeam,
+  revise: reviseTeam,
+  retry: retrySpecialist,
   agents: (request) => request.say(agentsReply(request.configuration)),
   help: (request) => request.say(HELP),
   invalid: (request, { message }) => request.say(`@${request.sender} ${message}`),

@@ -2,34 +2,32 @@ import { decisionSchema, openQuestion, type RunState } from '@muster/events';
 import type { Card } from '../books.ts';
 import type { Bot } from '../bot.ts';
 import { rerunFailedJobs } from '../ci/rerun.ts';
+import type { LiveComment } from '../inbox/live-comments.ts';
 import type { SignalOf } from '../inbox/signal.ts';
 import { job } from '../jobs.ts';
 import { originOf, type Thread } from '../origin.ts';
 import { cardKey } from '../publish/comment.ts';
 import { refuse } from '../publish/reply.ts';
+import { retryByBox } from '../team/commands.ts';
+import { onRosterEdit, onRosterPoll } from '../team/heed-card.ts';
 import { newlyTicked } from '../views/boxes.ts';
 import { mayCommand, mayReact } from './may-command.ts';
-
-export interface Reaction {
-  login: string;
-  isYes: boolean;
-}
 
 export interface PolledCard {
   card: Card;
   thread: Thread;
-  reactions: Reaction[];
+  /** Absent when it has been deleted. */
+  live?: LiveComment;
   isExpired: boolean;
 }
 
 /** The comment is found by its id in our store, never by what it says, and is then written again from the log. */
-export async function onCardEdit(
-  bot: Bot,
-  { thread, commentId, sender, before, after = '' }: SignalOf<'card-edit'>,
-): Promise<void> {
+export async function onCardEdit(bot: Bot, signal: SignalOf<'card-edit'>): Promise<void> {
+  const { thread, commentId, sender, before, after = '' } = signal;
   const card = await bot.books.cards.get(cardKey(thread, commentId));
   const state = card && (await bot.lifecycle.find(card.runId));
   if (!card || !state) return;
+  if (card.isRoster) return onRosterEdit(bot, state, signal);
 
   const [action, ...others] = newlyTicked(before, after);
   if (action && others.length === 0) await act(bot, { thread, state, callId: card.callId, action, sender });
@@ -50,11 +48,11 @@ export async function onButton(bot: Bot, { repo, runId, action, sender }: Signal
 }
 
 /** True once the card needs no more polling. */
-export async function onReactions(
-  bot: Bot,
-  { card, thread, reactions, isExpired }: PolledCard,
-): Promise<boolean> {
+export async function onReactions(bot: Bot, polled: PolledCard): Promise<boolean> {
+  const { card, thread, live, isExpired } = polled;
   const state = await bot.lifecycle.find(card.runId);
+  if (state && card.isRoster) return onRosterPoll(bot, state, polled);
+
   const question = state && openQuestion(state);
   if (!question || question.callId !== card.callId) return true;
   if (isExpired) {
@@ -67,7 +65,7 @@ export async function onReactions(
   }
 
   // When people disagree, the no is heard first.
-  for (const { login, isYes } of reactions.toSorted(
+  for (const { login, isYes } of (live?.reactions ?? []).toSorted(
     (first, second) => Number(first.isYes) - Number(second.isYes),
   )) {
     if (await mayReact(bot, thread.repo, login)) {
@@ -96,6 +94,7 @@ async function act(bot: Bot, { thread, state, callId, action, sender }: Control)
 
   if (callId === undefined) {
     if (action === 'rerun') await rerunFailedJobs(bot, thread, state, sender);
+    if (state.team) await retryByBox(bot, { thread, state, action, sender });
     const { data: decision } = decisionSchema.safeParse(action);
     if (decision) await bot.lifecycle.decide(state.id, decision, sender);
     return;

@@ -18,6 +18,7 @@ export async function retryRun(
 ): Promise<string> {
   const retryId = runId(`retry ${id}`);
   if (await bot.lifecycle.find(retryId)) return retryId;
+  if (spec.role === 'team') return bot.lifecycle.retrySpecialist(id, { by, requestId: `retry ${id}` });
   if (spec.follows && supersededBy)
     throw new MusterError(`Run ${supersededBy} has taken over from this one. Retry that.`);
 

@@ -35,11 +35,17 @@ export async function continueRun(
   { target, options }: Command & { kind: 'continue' },
 ): Promise<void> {
   if (await request.bot.lifecycle.find(runId(request.key))) return;
-  const runs = await runsNamed(request.bot, request.thread, target);
+  const runs = (await runsNamed(request.bot, request.thread, target)).filter(
+    ({ spec, team }) => spec.role !== 'team' || team?.acceptance,
+  );
   const cutShort = runs.find(
     ({ result, supersededBy }) => result && result.reason !== 'done' && !supersededBy,
   );
   if (!cutShort) throw new MusterError('No run here was cut short, so there is nothing to continue.');
+  if (cutShort.spec.role === 'team') {
+    await request.bot.lifecycle.retrySpecialist(cutShort.id, { by: request.sender, requestId: request.key });
+    return;
+  }
   await start(
     request,
     findAgent(request.configuration, cutShort.spec.agent.name),

@@ -13,6 +13,7 @@ import { isFinal } from '../client.ts';
 import { currentOrigin } from '../current-origin.ts';
 import { findTip } from '../git.ts';
 import { type Origin, originOf } from '../origin.ts';
+import { deleteSpecialistBranches } from '../team/publish-team.ts';
 import { targetsPullRequest } from '../views/scene.ts';
 import { applyToPullRequest, openPullRequest } from './apply.ts';
 import { updatePublication } from './publication.ts';
@@ -27,6 +28,7 @@ export async function carryOutDecision(bot: Bot, { key: runId, signal }: JobAtte
   try {
     const outcome = await act(bot, state, signal);
     if (state.decision.kind === 'apply') await followApplied(bot, state);
+    if (state.team && state.decision.kind !== 'keep') await deleteSpecialistBranches(bot, runId);
     await bot.lifecycle.settleDecision(runId, { type: 'decision_carried_out', ...outcome });
   } catch (error) {
     if (!isFinal(error)) throw error;

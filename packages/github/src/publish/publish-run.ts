@@ -5,6 +5,8 @@ import { isFinal, unlessRefused } from '../client.ts';
 import { currentOrigin } from '../current-origin.ts';
 import { job, Later } from '../jobs.ts';
 import { needsParcel, wrapParcel } from '../parcel.ts';
+import { isOnlyProposed, publishTeam } from '../team/publish-team.ts';
+import { teamProgress } from '../team/status.ts';
 import { progressComment } from '../views/progress.ts';
 import { questionComment } from '../views/question.ts';
 import { resultComment } from '../views/result.ts';
@@ -30,6 +32,8 @@ export async function publishRun(bot: Bot, { key: runId }: JobAttempt): Promise<
     secrets: bot.engine.secrets,
     dashboardUrl: bot.app.dashboardUrl,
   };
+  if (tree.state.spec.role === 'team') await publishTeam(bot, tree, scene);
+  if (isOnlyProposed(tree.state)) return publishQuestions(bot, tree, scene);
   await (tree.state.result ? publishResult(bot, tree, scene) : publishProgress(bot, tree, scene));
 }
 
@@ -39,11 +43,18 @@ async function publishProgress(bot: Bot, tree: RunTree, scene: Scene): Promise<v
 
   // Edits thin out as a run goes on, so that a long one does not use up its installation's allowance.
   const { writtenAt = 0 } = (await bot.books.comments.get(commentKey(state))) ?? {};
-  const gapMs = Math.min(SHORTEST_GAP_MS + (writtenAt - state.queuedAt) / 10, LONGEST_GAP_MS);
+  const gapMs = Math.min(
+    SHORTEST_GAP_MS + (writtenAt - (state.team?.acceptance?.at ?? state.queuedAt)) / 10,
+    LONGEST_GAP_MS,
+  );
   const waitMs = writtenAt + gapMs - Date.now();
   if (waitMs > 0) throw new Later(Math.ceil(waitMs));
   // Progress can be done without. Noting the attempt keeps a locked thread from being tried at every step.
-  if (!(await unlessRefused(showRun(bot, state, scene, progressComment(tree)))))
+  if (
+    !(await unlessRefused(
+      showRun(bot, state, scene, state.team ? teamProgress(tree, scene) : progressComment(tree)),
+    ))
+  )
     await bot.books.comments.update(commentKey(state), (known) => ({ ...known, writtenAt: Date.now() }));
 }
 

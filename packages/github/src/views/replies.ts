@@ -16,6 +16,12 @@ export const HELP = table(
       '`--budget 0.50` `--time 5m` `--model fast` `--thinking high` `--fresh`',
       'set options, straight after the name',
     ],
+    ['`/team <objective>`', 'have a team proposed, to edit and accept'],
+    [
+      '`/muster accept`, `cancel`, `remove <role>`, `edit <role> <text>`, `limit <role> <usd>`, `revise <note>`',
+      'answer a proposed team',
+    ],
+    ['`/muster retry <role>`', 'run a failed specialist again'],
     ['`/agents`', 'list the agents'],
     ['`/muster status`', 'see the runs in this thread'],
     ['`/muster stop`', 'stop them, keeping their work'],

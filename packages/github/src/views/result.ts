@@ -7,6 +7,7 @@ import {
   type RunTree,
   timeUsed,
 } from '@muster/events';
+import { retryBoxes, teamAccount } from '../team/status.ts';
 import { inlineText, safeMarkdown } from '../text/index.ts';
 import { callLog } from './call-log.ts';
 import { changeSection, controls } from './change.ts';
@@ -23,17 +24,20 @@ export function resultComment(tree: RunTree, scene: Scene): string {
   const receipt = scene.publication.receipt?.url;
   const page = pageOf(state, scene);
   const notes = state.spec.model.notes.map((note) => inlineText(note, 200));
+  const isTeam = state.spec.role === 'team';
   return fitted((room) =>
     paragraphs(
       dotted(`${nameOf(state)} ${describeEnding(state)}`, `for @${state.spec.requestedBy}`, ruleNote(scene)),
       whyItEnded(state, scene),
+      isTeam && teamAccount(tree, scene, room / 2),
       state.steps > 0 && reportOf(state, scene, room / 2, receipt),
       evidenceOf(state, room / 4),
-      childBlocks(tree, scene, room / 2),
+      !isTeam && childBlocks(tree, scene, room / 2),
       changeSection(state, scene, state.spec.source.fork ? room : room / 3),
       originalReport(state, scene, room / 8),
       callLog(state, room / 8),
       controls(state, scene),
+      isTeam && retryBoxes(tree),
       rerunOffer(state, scene),
       ciLine(scene),
       `<sub>${dotted(badge(state), formatDuration(timeUsed(tree)), costLine(tree), receipt && `[receipt](${receipt})`, page && `[transcript](${page}/transcript)`, `run ${code(state.id)}`, ...notes.slice(0, 2))}</sub>`,
@@ -63,11 +67,12 @@ function ruleNote({ origin: { rule } }: Scene): string | undefined {
   return rule && `by the rule for the ${rule.kind === 'check' ? 'failed check' : 'label'} ${code(rule.name)}`;
 }
 
-function whyItEnded({ result, supersededBy, start }: RunState, { secrets }: Scene): string | undefined {
+function whyItEnded({ result, supersededBy, start, spec }: RunState, { secrets }: Scene): string | undefined {
   if (!result?.detail) return undefined;
-  const next = supersededBy
-    ? ''
-    : ` \`/muster continue\` ${start ? 'picks up where it left off' : 'tries again'}.`;
+  const next =
+    supersededBy || (spec.role === 'team' && result.reason === 'error')
+      ? ''
+      : ` \`/muster continue\` ${start ? 'picks up where it left off' : 'tries again'}.`;
   return quotedBlock(`${safeMarkdown(result.detail, { maxBytes: 2000, secrets }).trim()}${next}`);
 }
 

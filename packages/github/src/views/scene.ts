@@ -7,6 +7,8 @@ export interface Scene {
   origin: Origin;
   publication: Publication;
   secrets: string[];
+  /** Those of a team's specialists that are on GitHub. */
+  branches?: string[];
   /** A fork's fix for `muster apply`, when the receipt has room for it. */
   parcel?: string;
 }
