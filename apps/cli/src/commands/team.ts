@@ -24,14 +24,15 @@ export async function team(objective: string, flags: TeamFlags): Promise<void> {
   const lines = piped?.[Symbol.asyncIterator]();
   const readLine: ReadLine = async () =>
     prompts
-      ? (await prompts.askQuestion({ callId: '', kind: 'question', text: 'Your answer' }, stop)).text
+      ? (await prompts.askQuestion({ callId: '', kind: 'question', text: 'Your answer' }, stop, stop.signal))
+          .text
       : (await lines?.next())?.value;
   try {
     const tree = await muster.team({
       ...options,
       signal: stop.signal,
       onEvent: stepLines(print, false),
-      onQuestion: prompts && ((question) => prompts.askQuestion(question, stop)),
+      onQuestion: prompts && ((question, moot) => prompts.askQuestion(question, stop, moot)),
       onProposal: (proposal) => askAbout(proposal, readLine),
     });
     const { id, status, result } = tree.state;

@@ -36,8 +36,7 @@ export function resultView(tree: RunTree, { home, isWhole }: { home: string; isW
 
   return [
     `${styleText('bold', plain(state.spec.agent.displayName))} ${describeEnding(state)}`,
-    result?.detail &&
-      `${plain(result.detail)}\n${dim(`To go on: muster run ${state.spec.agent.name} --resume ${state.id}${pullOption(state)}`)}`,
+    result?.detail && `${plain(result.detail)}\n${dim(howToGoOn(tree))}`,
     result && (state.steps > 0 || state.team?.acceptance) && shortened(result.report),
     plain(evidence(state).join('\n')),
     ...(state.spec.role !== 'team' && (isWhole || result?.reason !== 'done')
@@ -82,7 +81,9 @@ function childReports({ children }: RunTree, shortened: (text: string) => string
 
 function howToGoOn(tree: RunTree): string {
   const { id, spec } = tree.state;
-  return spec.role === 'team' ? retryHints(tree) : `To go on: muster run ${spec.agent.name} --resume ${id}`;
+  return spec.role === 'team'
+    ? retryHints(tree)
+    : `To go on: muster run ${spec.agent.name} --resume ${id}${pullOption(tree.state)}`;
 }
 
 function evidence({ result, diagnosis, setup }: RunState): string[] {

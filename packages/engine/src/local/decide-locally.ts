@@ -1,12 +1,4 @@
-import {
-  type Change,
-  type Decision,
-  messageOf,
-  MusterError,
-  parentsOf,
-  type RunState,
-  type RunTree,
-} from '@muster/events';
+import { type Change, type Decision, messageOf, MusterError, parentsOf, type RunState } from '@muster/events';
 import type { Lifecycle } from '@muster/lifecycle';
 import { writersOf } from '@muster/team-planner';
 import type { LocalCheckout, Workspaces } from '@muster/workspace';
@@ -43,8 +35,13 @@ export async function decideLocally(
   try {
     if (decision !== 'discard' || inPlace) {
       const checkout = await workspaces.local(url ? here : root);
-      const own = url ? await adopt(checkout, change.patch, parentsOf(state, change), url) : change;
-      await carryOut(checkout, state, own, decision);
+      const works = [{ state, change }, ...(decision === 'keep' ? writersOf(tree) : [])];
+      for (const work of works) {
+        const own = url
+          ? await adopt(checkout, work.change.patch, parentsOf(work.state, work.change), url)
+          : work.change;
+        await carryOut(checkout, work.state, own, decision);
+      }
     }
   } catch (error) {
     await lifecycle.settleDecision(id, { type: 'decision_failed', problem: messageOf(error) });
@@ -68,8 +65,4 @@ async function carryOut(
       `Your edits since the run conflict with it in ${conflicts.join(', ')}, so nothing was written. \`muster keep ${id}\` puts the change on a branch.`,
     );
   }
-}
-
-async function keepSpecialists(checkout: LocalCheckout, tree: RunTree): Promise<void> {
-  for (const { state, change } of writersOf(tree)) await carryOut(checkout, state, change, 'keep');
 }

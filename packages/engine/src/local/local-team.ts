@@ -8,11 +8,11 @@ import {
 } from '@muster/events';
 import { runId } from '@muster/lifecycle';
 import type { TeamControl } from '@muster/team-planner';
-import type { LocalCheckout } from '@muster/workspace';
 import { requireSoundSettings } from '../find-agent.ts';
 import { writeArtifacts } from './artifacts.ts';
 import { localOriginOf } from './local-host.ts';
 import { attend, type LocalProject, type RunOptions, userName } from './local-run.ts';
+import { openCheckout, type Subject } from './subject.ts';
 
 export type TeamAnswer = RosterEdit | { kind: 'revise'; text: string } | { kind: 'accept' | 'cancel' };
 
@@ -34,13 +34,13 @@ export interface TeamOptions extends Pick<RunOptions, Shared> {
 
 export async function runTeamLocally(project: LocalProject, options: TeamOptions): Promise<RunTree> {
   const { engine, lifecycle, configuration, sessions } = project;
-  const checkout = await engine.workspaces.local(project.root);
-  const session = { checkout, registry: configuration.registry, canAsk: options.onQuestion !== undefined };
+  const subject = await openCheckout(project);
+  const session = { subject, registry: configuration.registry, canAsk: options.onQuestion !== undefined };
   const requestId = runId();
   const ids = [runId(requestId), ...('resume' in options.team ? [options.team.resume] : [])];
   for (const id of ids) sessions.set(id, session);
   try {
-    const id = await begin(project, checkout, options, requestId);
+    const id = await begin(project, subject, options, requestId);
     await attend(project, id, options, async (event) => {
       const isWaiting = event.runId === id && event.type === 'run_waiting' && event.on === 'person';
       return isWaiting && !(await negotiate(project, id, options));
@@ -55,7 +55,7 @@ export async function runTeamLocally(project: LocalProject, options: TeamOptions
 
 async function begin(
   { lifecycle, configuration }: LocalProject,
-  checkout: LocalCheckout,
+  subject: Subject,
   { team, budgetUsd, timeMs, model, review }: TeamOptions,
   requestId: string,
 ): Promise<string> {
@@ -64,7 +64,7 @@ async function begin(
     const { id, spec } = (await lifecycle.tree(team.resume)).state;
     const { root } = localOriginOf(spec);
     if (spec.role !== 'team') throw new MusterError(`Run ${id} is not a team.`);
-    if (root !== checkout.root) throw new MusterError(`Run ${id} was in ${root}. Resume it from there.`);
+    if (root !== subject.root) throw new MusterError(`Run ${id} was in ${root}. Resume it from there.`);
     if (team.retry) return lifecycle.retrySpecialist(id, { role: team.retry, by: userName(), requestId });
     await lifecycle.wake(spec);
     return id;
@@ -77,10 +77,10 @@ async function begin(
     task: team.objective,
     requestedBy: userName(),
     thread: id,
-    source: { repository: checkout.key, commit: checkout.commit },
+    source: subject.source,
     policy: { ...policy, review: review ?? policy.review },
     options: { budget: budgetUsd === undefined ? undefined : Math.round(budgetUsd * 1e6), timeMs, model },
-    origin: { root: checkout.root, inPlace: false },
+    origin: { root: subject.root, inPlace: false },
   });
   return id;
 }
