@@ -3,8 +3,9 @@ import { startScriptedModel } from '../models/scripted-model.ts';
 import { startApp } from '../support/app.ts';
 import { debuggerDemo } from './debugger.ts';
 import type { Demo } from './demo.ts';
+import { teamDemo } from './team.ts';
 
-const DEMOS: Record<string, Demo> = { debugger: debuggerDemo };
+const DEMOS: Record<string, Demo> = { debugger: debuggerDemo, team: teamDemo };
 const PROVIDER_VARIABLE = /^(?:OPENAI|ANTHROPIC|GOOGLE_GENERATIVE_AI|OLLAMA)_(?:API_KEY|BASE_URL)$/;
 
 const { values, positionals } = parseArgs({ options: { live: { type: 'boolean' } }, allowPositionals: true });
