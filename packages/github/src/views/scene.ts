@@ -7,10 +7,16 @@ export interface Scene {
   origin: Origin;
   publication: Publication;
   secrets: string[];
+  dashboardUrl?: string;
   /** Those of a team's specialists that are on GitHub. */
   branches?: string[];
   /** A fork's fix for `muster apply`, when the receipt has room for it. */
   parcel?: string;
+}
+
+/** A run's page on the dashboard, where nothing is cut. */
+export function pageOf({ id }: RunState, { dashboardUrl }: Scene): string | undefined {
+  return dashboardUrl && `${dashboardUrl}/runs/${id}`;
 }
 
 /** Whether Apply commits to the pull request. Otherwise it opens a new one. */
