@@ -1,4 +1,5 @@
 import { type Change, messageOf, MusterError, parentsOf, type RunState } from '@muster/events';
+import { openSite } from '@muster/lifecycle';
 import type { Publication } from '../books.ts';
 import type { Bot } from '../bot.ts';
 import { isFinal, isRefusal } from '../client.ts';
@@ -18,7 +19,7 @@ export async function publishBranch(
   const { spec } = state;
   const { repo } = origin.thread;
   try {
-    const { repository } = await bot.host.open(spec);
+    const { repository } = await openSite(bot.host, state);
     const wording = await wordingOf(bot, state, origin);
     const commit = await createCommit(bot, repo, repository, {
       ...wording,
