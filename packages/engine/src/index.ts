@@ -14,6 +14,7 @@ export {
 export { createMuster, type Muster, type MusterOptions } from './create-muster.ts';
 export { type Engine, openEngine, secretsOf } from './engine.ts';
 export { findAgent, requireSoundSettings } from './find-agent.ts';
+export type { Finding } from './finding.ts';
 export { adopt } from './local/adopt.ts';
 export { artifactFolder } from './local/artifacts.ts';
 export { decideLocally } from './local/decide-locally.ts';
