@@ -119,6 +119,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   }),
   /** From here on, the output of the conversation's first `blanked` calls is left out. */
   event('transcript_compacted', { blanked: z.int() }),
+  /** From here on, this stands for the conversation's first `covered` turns. It had `madeAt` turns then. */
+  event('transcript_summarised', { summary: z.string(), covered: z.int(), madeAt: z.int() }),
   /** A limit was reached: the next reply is the report. */
   event('wrap_up_started', { reason: reasonSchema, detail: z.string() }),
   event('steer_received', { requestId: z.string(), by: z.string(), text: z.string() }),

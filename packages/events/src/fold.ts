@@ -95,6 +95,9 @@ function record(state: RunState, event: RunEvent): void {
     case 'transcript_compacted':
       state.blanked = event.blanked;
       break;
+    case 'transcript_summarised':
+      state.summarised = event;
+      break;
     case 'wrap_up_started':
       state.wrapUp = { ...event, afterStep: state.steps };
       break;

@@ -60,6 +60,7 @@ export interface RunState {
   steps: number;
   savedSteps: number;
   blanked: number;
+  summarised?: EventOf<'transcript_summarised'>;
   charges: Charge[];
   steers: EventOf<'steer_received'>[];
   /** How many of them the model has been told. */

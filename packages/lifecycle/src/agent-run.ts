@@ -12,6 +12,7 @@ import { assess } from './assess.ts';
 import { begin } from './begin.ts';
 import { correctionDue, endingAfter, typedReport } from './corrections.ts';
 import { endEvent, reportSoFar } from './ending.ts';
+import { helperOf } from './helpers/built-in-helpers.ts';
 import { earlierRuns } from './logs.ts';
 import { openWorkspace } from './open-workspace.ts';
 import type { Run } from './run.ts';
@@ -35,8 +36,10 @@ export async function runAgentToEnd(run: Run): Promise<void> {
         await journal.append({ type: 'message_added', kind: 'notice', text: correction });
         continue;
       }
+      const { conclude } = helperOf(state.spec.agent) ?? {};
+      const outcome = typed && 'value' in typed ? await conclude?.(run, runtime, typed.value) : undefined;
       await updateLockfiles(run, workspace);
-      const findings = await assess(run, report);
+      const findings = await assess(run, outcome ?? report);
       const objections = objectionsToSend(state, findings.review);
       if (objections) {
         await journal.append({ type: 'message_added', kind: 'objections', text: objections });
@@ -47,7 +50,7 @@ export async function runAgentToEnd(run: Run): Promise<void> {
       if (untoldSteers(state).length > 0 && !state.wrapUp) continue;
       const end = await endEvent(run.services, state, state.wrapUp ?? endingAfter(typed), {
         ...findings,
-        ...typedReport(typed),
+        ...(outcome === undefined && typedReport(typed)),
       });
       if (await journal.appendUnlessStale(end, seq)) return;
     }

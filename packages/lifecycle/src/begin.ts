@@ -10,11 +10,14 @@ import {
   type RunSpec,
   type RunState,
 } from '@muster/events';
-import { systemPrompt } from '@muster/runner';
+import { checkedInput, systemPrompt } from '@muster/runner';
 import type { Workspace } from '@muster/workspace';
 import { briefingRoom } from './briefing-room.ts';
 import { describeDiagnosis } from './describe-diagnosis.ts';
+import { helperOf } from './helpers/built-in-helpers.ts';
+import { summarise } from './helpers/summarise.ts';
 import type { Briefing, BriefingOrder } from './host.ts';
+import { recall } from './memory/recall.ts';
 import { openWorkspace } from './open-workspace.ts';
 import { reproduce, requireToolchains } from './reproduce.ts';
 import { projectOf, type Run } from './run.ts';
@@ -38,7 +41,7 @@ export async function begin(run: Run, earlier: RunState[]): Promise<Workspace | 
   const { folders } = projectOf(run.state);
   const [likely, briefed] = await Promise.allSettled([
     isKnown ? openWorkspace(run, source.commit, startFrom) : undefined,
-    brief(run, earlier.at(-1)),
+    brief(run, earlier),
   ]);
   if (likely.status === 'rejected') throw likely.reason;
   const fits = isKnown && projectOf(run.state).folders === folders;
@@ -50,7 +53,9 @@ export async function begin(run: Run, earlier: RunState[]): Promise<Workspace | 
 }
 
 /** Gives the commit to work on. */
-async function brief(run: Run, previous: RunState | undefined): Promise<string> {
+async function brief(run: Run, earlier: RunState[]): Promise<string> {
+  // A twin's turns as a child were told nothing of the thread.
+  const previous = earlier.findLast(({ spec }) => isBriefed(spec));
   const { services, state, site, journal } = run;
   const { spec } = state;
   const [instructions] = await Promise.all([
@@ -58,14 +63,15 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
     checkCommandsCanRun(run),
   ]);
   const system = systemPrompt(spec, instructions);
-  const isBriefed = spec.role === 'agent' || spec.role === 'planner';
-  const room = isBriefed ? briefingRoom(services.models, spec, system) : Infinity;
+  const room = isBriefed(spec) ? briefingRoom(services.models, spec, system) : Infinity;
   const order: BriefingOrder = {
     previous,
     room: room * (1 - OWN_SHARE),
     reproduce: async (reported) => state.diagnosis ?? reproduce(run, reported, previous),
+    summarise: (text) => summarise(run, 'thread', text),
   };
-  const briefing = isBriefed ? await site.brief(order) : NO_BRIEFING;
+  const briefing = await briefingFor(run, order);
+  const notes = await recall(run, earlier, briefing.text);
 
   const commit = state.diagnosis?.commit ?? spec.source.commit;
   const earlierMerge = spec.startFrom && mergeParents(previous?.diagnosis);
@@ -73,7 +79,7 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
   const carried = await carryForward(run, commit, room * OWN_SHARE);
   const news = newsOfDiagnosis(state, previous, room * OWN_SHARE);
   const fate = previous?.decision && FATES[previous.decision.kind];
-  const context = [briefing.text, news, fate, carried.note].filter(Boolean);
+  const context = [briefing.text, notes, news, fate, carried.note].filter(Boolean);
   const asked = taskWithInput(spec);
   const task = context.length > 0 ? `## Your task, from ${spec.requestedBy}\n\n${asked}` : asked;
 
@@ -93,6 +99,18 @@ async function brief(run: Run, previous: RunState | undefined): Promise<string> 
     { type: 'message_added', kind: 'task', text: [...context, task].join('\n\n'), images: briefing.images },
   );
   return commit;
+}
+
+async function briefingFor(run: Run, order: BriefingOrder): Promise<Briefing> {
+  const { spec } = run.state;
+  const { agent, input, task } = spec;
+  const helper = helperOf(agent);
+  if (helper) return { ...NO_BRIEFING, text: await helper.gather(run, checkedInput(agent, input, task)) };
+  return isBriefed(spec) ? run.site.brief(order) : NO_BRIEFING;
+}
+
+function isBriefed({ role }: RunSpec): boolean {
+  return role === 'agent' || role === 'planner';
 }
 
 function taskWithInput({ task, input }: RunSpec): string {

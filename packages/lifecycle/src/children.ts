@@ -34,7 +34,7 @@ export interface ChildRequest extends Pick<
  */
 export async function runChild(run: Run, request: ChildRequest): Promise<RunResult> {
   if (!hasChild(run.state, request.callId)) await startChild(run, request);
-  if (request.role === 'reviewer') await run.carryOutHere(childIdOf(run.state, request.callId));
+  if (request.role === 'reviewer') await workOnChildHere(run, request.callId);
   return (await endedChild(run, request.callId)).result;
 }
 
@@ -47,6 +47,10 @@ export async function startChild(run: Run, { callId, ...request }: ChildRequest)
   const childId = childIdOf(run.state, callId);
   await run.services.store.runs.create(await childSpec(run, childId, request), []);
   await run.journal.append({ type: 'child_started', childId, callId, writes: changesFiles(request.agent) });
+}
+
+export function workOnChildHere(run: Run, callId: string): Promise<void> {
+  return run.carryOutHere(childIdOf(run.state, callId));
 }
 
 /** Throws `Waiting` until the child has ended. */

@@ -1,16 +1,17 @@
 import { type AgentDefinition, MusterError, type RunState } from '@muster/events';
-import { type Registry, stripHeader, MAX_AGENT_FILE_BYTES } from '@muster/registry';
+import { type Registry, stripHeader } from '@muster/registry';
 import { checkedInput, type ToolContext } from '@muster/runner';
 import type { AgentRequest, Delegation } from '@muster/tools';
 import type { Workspace } from '@muster/workspace';
-import { posix } from 'node:path';
 import { affordableCeiling } from './accounts.ts';
 import { type ChildRequest, endedChild, hasChild, startChild } from './children.ts';
 import { readRun } from './logs.ts';
 import { approvalNeeded, asChildOf, whyNotCallable } from './may-delegate.ts';
 import { mergeChild } from './merge-child.ts';
 import { chooseModel } from './plan-run.ts';
+import { projectPath, readProjectFile } from './project-file.ts';
 import type { Run } from './run.ts';
+import { openTwin } from './twins.ts';
 
 /** Lets a run's tools start other agents, under its rules and out of its budget. */
 export function delegationOf(run: Run, earlier: RunState[], workspace: Workspace): Delegation {
@@ -37,6 +38,28 @@ export function delegationOf(run: Run, earlier: RunState[], workspace: Workspace
         await startChild(run, await plan(run, earlier, request, context));
       const child = await endedChild(run, context.callId);
       return { child, merged: await mergeChild(run.site.repository, workspace, child) };
+    },
+
+    async talkToTwin({ message, ...wish }, { callId }) {
+      if (!hasChild(run.state, callId)) {
+        const { store, models } = run.services;
+        const { agent, latest } = await openTwin(store, spec.thread, wish);
+        if (message === '') return undefined;
+        if (latest && !latest.result)
+          throw new MusterError(
+            `${wish.name} is still answering another message. Send this in a later turn.`,
+          );
+        await startChild(run, {
+          callId,
+          role: 'child',
+          agent,
+          task: message,
+          model: chooseModel(models, agent, spec.policy, {}, spec.model),
+          ceiling: await affordableCeiling(store, spec),
+          follows: latest?.id,
+        });
+      }
+      return endedChild(run, callId);
     },
   };
 }
@@ -68,7 +91,7 @@ async function plan(
   const wanted = request.model ?? previous?.spec.model.model ?? (inherits ? 'inherit' : undefined);
   const model = chooseModel(run.services.models, agent, spec.policy, { model: wanted, thinking }, spec.model);
   const instructions = instructionsFile
-    ? await readInstructions(run, instructionsFile, context)
+    ? await readInstructions(run, instructionsFile)
     : previous?.spec.instructions;
   const ceiling = Math.min(agent.maxCost ?? Infinity, await affordableCeiling(run.services.store, spec));
 
@@ -91,21 +114,13 @@ async function resumed(run: Run, earlier: RunState[], agent: AgentDefinition, id
 }
 
 /** From the commit that maintainers control, since this text goes into a system prompt. */
-async function readInstructions({ site }: Run, given: string, context: ToolContext): Promise<string> {
-  const path = posix.normalize(given);
-  if (/^(?:\/|\.\.(?:\/|$))/.test(path))
-    throw new MusterError(`${given} is outside the project. Give a relative path.`);
-  if (!context.mayRead(path)) throw new MusterError(`Permission rules keep ${path} from you.`);
-
-  const files = await site.repository.readFiles(site.trustedCommit, [path], MAX_AGENT_FILE_BYTES);
-  const file = files.find((candidate) => candidate.path === path);
-  if (!file) {
-    throw new MusterError(
-      `The project has no file ${path}. One that this run or its pull request added does not count: put its words in task.`,
-    );
-  }
-  if (!file.content) throw new MusterError(`${path} is over the limit of 256 KB.`);
-  return stripHeader(new TextDecoder().decode(file.content));
+async function readInstructions({ site, state }: Run, given: string): Promise<string> {
+  const path = projectPath(state.spec, given);
+  const text = await readProjectFile(site.repository, site.trustedCommit, path);
+  if (text !== undefined) return stripHeader(text);
+  throw new MusterError(
+    `The project has no file ${path}. One that this run or its pull request added does not count: put its words in task.`,
+  );
 }
 
 async function seekApproval({ state }: Run, agent: AgentDefinition, context: ToolContext): Promise<void> {

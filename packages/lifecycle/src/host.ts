@@ -17,6 +17,8 @@ export interface BriefingOrder {
   room: number;
   /** Finds the commit that the agent will work on, so that the briefing can show that commit's code. */
   reproduce(reported: Reported): Promise<Diagnosis | undefined>;
+  /** Condenses the part of a thread that does not fit, when that is worth doing and can be paid for. */
+  summarise: (text: string) => Promise<string | undefined>;
 }
 
 export interface Briefing {

@@ -4,5 +4,7 @@ export type { Briefing, BriefingOrder, Host, Site } from './host.ts';
 export { createLifecycle, type Lifecycle } from './lifecycle.ts';
 export { optionsAskedFor } from './options-asked-for.ts';
 export { openSite } from './open-site.ts';
+export { type Memory, type Note, openMemory } from './memory/notes.ts';
 export type { RunOptions, RunRequest } from './plan-run.ts';
 export { runId } from './run-id.ts';
+export { isTwin, openTwin } from './twins.ts';

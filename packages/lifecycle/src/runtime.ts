@@ -5,6 +5,7 @@ import { builtInTools } from '@muster/tools';
 import type { Workspace } from '@muster/workspace';
 import { accountsOf, heldBack } from './accounts.ts';
 import { delegationOf } from './delegation.ts';
+import { summarise } from './helpers/summarise.ts';
 import type { Run } from './run.ts';
 import { proposeFromAgent } from './team/from-agent.ts';
 
@@ -46,6 +47,7 @@ export async function runtimeOf(run: Run, { earlier, workspace, snapshot }: Sett
     tools,
     meter,
     snapshot,
+    summarise: (name, text) => summarise(run, name, text),
     canAsk: run.site.canAsk,
     signal,
     timeShort,

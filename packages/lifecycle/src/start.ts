@@ -18,12 +18,14 @@ export async function start(services: Services, request: RunRequest, follows?: s
     );
     const previous = await readRun(store, follows);
     const { decision } = previous;
+    // A twin's last turn may have been as a child, with its parent's branch and files.
+    const isOwn = previous.spec.role !== 'child';
     spec = {
       ...spec,
       follows,
       // A branch that was kept is the person's: the work goes on from it, on another.
-      ...(!decision && { branch: previous.spec.branch }),
-      ...((!decision || decision.kind === 'keep') && { startFrom: workLeftBy(previous) }),
+      ...(isOwn && !decision && { branch: previous.spec.branch }),
+      ...(isOwn && (!decision || decision.kind === 'keep') && { startFrom: workLeftBy(previous) }),
     };
   }
   await store.runs.create(spec, [

@@ -4,6 +4,7 @@ import { ContextOverflow, type ModelReply, type ModelRequest, NoCallFits } from 
 import { z } from 'zod';
 import type { Limit } from './limits.ts';
 import type { Runtime } from './runtime.ts';
+import { summariseOlderTurns } from './summarise.ts';
 import type { Tool } from './tool.ts';
 import { callsToBlank, transcriptOf } from './transcript.ts';
 
@@ -20,7 +21,12 @@ export async function askModel(runtime: Runtime): Promise<void> {
   const request = requestFor(runtime);
   const { contextTokens } = models.describe(request.choice);
   const isCrowded = estimatedTokens(request) > contextTokens * CONTEXT_SHARE;
-  if (isCrowded && (await compact(runtime, (contextTokens * BYTES_PER_TOKEN) / 5))) return;
+  const keepBytes = (contextTokens * BYTES_PER_TOKEN) / 5;
+  if (isCrowded && (await compact(runtime, keepBytes))) return;
+  // The provider's count may be from before the output was blanked, so the messages are measured afresh.
+  const isStillCrowded =
+    isCrowded && estimatedTokens({ ...request, counted: undefined }) > contextTokens * CONTEXT_SHARE;
+  if (isStillCrowded && (await summariseOlderTurns(runtime, conversation(runtime), keepBytes))) return;
 
   let reply: ModelReply;
   try {
@@ -48,7 +54,12 @@ async function recover(runtime: Runtime, error: unknown): Promise<void> {
   if (error instanceof NoCallFits && !state.wrapUp) {
     return runtime.journal.append({ type: 'wrap_up_started', ...costLimit(error) });
   }
-  if (!(await compact(runtime, 0))) throw error;
+  if (await compact(runtime, 0)) return;
+  if (
+    error instanceof NoCallFits ||
+    !(await summariseOlderTurns(runtime, conversation(runtime), KEPT_WHEN_SHORT))
+  )
+    throw error;
 }
 
 async function compact(runtime: Runtime, keepBytes: number): Promise<boolean> {

@@ -1,7 +1,8 @@
 export { costLimit } from './ask-model.ts';
+export { ask } from './ask-person.ts';
 export { type Limit, timeLimit } from './limits.ts';
 export { runLoop } from './loop.ts';
-export { judge } from './permissions/index.ts';
+export { judge, mayRead } from './permissions/index.ts';
 export { rulesOf } from './rules.ts';
 export { type Journal, type Runtime, Waiting } from './runtime.ts';
 export { systemPrompt } from './system-prompt.ts';

@@ -18,6 +18,8 @@ export interface Runtime {
   meter(purpose: 'work' | 'report'): Meter;
   /** The workspace's change, for an agent whose changes are kept. */
   snapshot(): Promise<Change | undefined>;
+  /** Nothing, when no summary can be had. Asking again under the same name costs nothing. */
+  summarise(name: string, text: string): Promise<string | undefined>;
   /** With nobody to ask, every answer is no. */
   canAsk: boolean;
   /** Ends everything at once: a stop, a shutdown or the time ceiling. */

@@ -1,4 +1,4 @@
-import { type Call, imagesOf, type Message, type RunState, type Turn } from '@muster/events';
+import { type Call, imagesOf, type Message, type RunState, type Turn, untrusted } from '@muster/events';
 
 const BLANK = '[Old output removed to save room. Repeat the call if you need it.]';
 const NOT_RUN = 'This call was not made: the run ended first.';
@@ -17,9 +17,14 @@ export interface Transcript {
 /** The conversation as the model sees it, across a run and those that it follows, oldest first. */
 export function transcriptOf(runs: RunState[]): Transcript {
   const blanked = new Set(callsOf(runs).slice(0, blankedIn(runs)));
-  const transcript: Transcript = { messages: [] };
-  for (const turn of runs.flatMap((run) => run.turns)) {
-    if (turn.type === 'model_replied' && turn.inputTokens > 0) {
+  const turns = runs.flatMap((run) => run.turns);
+  const { summary, covered = 0, madeAt = 0 } = summaryIn(runs) ?? {};
+  const transcript: Transcript = {
+    messages: summary ? [openingFrom(summary, runs, turns.slice(0, covered))] : [],
+  };
+  for (const [index, turn] of turns.entries().drop(covered)) {
+    // A count from before the summary is of messages that are no longer there.
+    if (turn.type === 'model_replied' && turn.inputTokens > 0 && index >= madeAt) {
       transcript.counted = { messages: transcript.messages.length, inputTokens: turn.inputTokens };
     }
     transcript.messages.push(...messagesOf(turn, blanked));
@@ -36,6 +41,21 @@ export function callsToBlank(runs: RunState[], keepBytes: number): number | unde
   let kept = 0;
   const blanked = sizes.findLastIndex((size) => (kept += size) > keepBytes) + 1;
   return sizes.slice(blankedIn(runs), blanked).some((size) => size > WORTH_BLANKING) ? blanked : undefined;
+}
+
+export function summaryIn(runs: RunState[]): RunState['summarised'] {
+  return runs.findLast((run) => run.summarised)?.summarised;
+}
+
+/** What people asked for is never left to a paraphrase. */
+function openingFrom(summary: string, runs: RunState[], covered: Turn[]): Message {
+  const { spec, turns } = runs.findLast((run) => run.summarised) ?? {};
+  const asked = (turns ?? [])
+    .filter((turn) => turn.type === 'message_added')
+    .filter((turn) => covered.includes(turn) && (turn.kind === 'task' || turn.kind === 'steer'))
+    .map(({ kind, text }) => (kind === 'task' ? `## Your task\n\n${spec?.task}` : text));
+  const opening = `The conversation so far outgrew your context. This is a summary of it:\n${untrusted(summary)}`;
+  return { role: 'user', text: [opening, ...asked].join('\n\n') };
 }
 
 function messagesOf(turn: Turn, blanked: Set<Call>): Message[] {

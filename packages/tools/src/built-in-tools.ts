@@ -3,6 +3,7 @@ import { bashTool } from './bash.ts';
 import { editTool } from './edit.ts';
 import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
+import { pairTool } from './pair.ts';
 import { questionTool } from './question.ts';
 import { readTool } from './read.ts';
 import { specialistTeamTool } from './specialist-team.ts';
@@ -25,6 +26,7 @@ const TOOLS: Record<string, (workbench: Workbench) => Tool | Promise<Tool>> = {
   question: () => questionTool,
   todo: () => todoTool,
   task: taskTool,
+  pair: pairTool,
   specialist_team: specialistTeamTool,
 };
 

@@ -19,6 +19,13 @@ export interface AgentOutcome {
   merged?: { change: Change; conflicts: string[] };
 }
 
+export interface TwinRequest {
+  name: string;
+  message: string;
+  persona?: string;
+  reset?: boolean;
+}
+
 /** How a tool starts other agents. */
 export interface Delegation {
   /** Those that this run may call. */
@@ -27,4 +34,6 @@ export interface Delegation {
   find(name: string): Promise<AgentDefinition | undefined>;
   /** Makes the run wait until the child has ended. Throws a `MusterError` when it may not start. */
   runAgent(request: AgentRequest, context: ToolContext): Promise<AgentOutcome>;
+  /** Waits likewise for the twin's answer. With no message there is none. */
+  talkToTwin(request: TwinRequest, context: ToolContext): Promise<RunState | undefined>;
 }

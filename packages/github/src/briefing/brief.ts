@@ -36,7 +36,7 @@ export async function brief(request: BriefingRequest): Promise<Briefing> {
     describeConversation(
       client,
       origin,
-      room * SHARES.conversation,
+      { room: room * SHARES.conversation, summarise: request.summarise },
       told && originOf(told.spec).message.writtenAt,
     ),
     base

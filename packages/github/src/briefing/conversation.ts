@@ -1,4 +1,5 @@
 import { clip, plural, untrusted } from '@muster/events';
+import type { BriefingOrder } from '@muster/lifecycle';
 import { type Client, unlessRefused } from '../client.ts';
 import { address, type Origin } from '../origin.ts';
 import { roleOf } from '../roles.ts';
@@ -8,6 +9,7 @@ import { bytesOf, clipBytes, type Section } from './section.ts';
 
 const LONGEST_BODY = 8000;
 const OPENING_SHARE = 0.6;
+const SUMMARY_SHARE = 0.25;
 const LONGEST_COMMENT = 3000;
 const ROOM_FOR_COMMENTS = 12_000;
 /** Anyone past this many is taken as untrusted without asking GitHub. */
@@ -28,7 +30,7 @@ interface Conversation extends Section {
 export async function describeConversation(
   client: Client,
   origin: Origin,
-  room: number,
+  { room, summarise }: Pick<BriefingOrder, 'room' | 'summarise'>,
   since?: string,
 ): Promise<Conversation> {
   const { thread, topic, message, pull } = origin;
@@ -49,11 +51,8 @@ export async function describeConversation(
     ? `Pull request #${thread.number}, into ${pull.baseBranch}`
     : `Issue #${thread.number}`;
   const left = comments.length - shown.length;
-  const parts = [
-    ...opening.map(quote),
-    ...(left > 0 ? [`[${plural(left, 'earlier comment')} left out]`] : []),
-    ...shown.map(quote),
-  ];
+  const earlier = await describeEarlier(comments.slice(0, left), summarise, room * SUMMARY_SHARE);
+  const parts = [...opening.map(quote), ...(left > 0 ? [earlier] : []), ...shown.map(quote)];
   return {
     text:
       parts.length > 0 ? [`## ${since ? 'New in the thread' : subject}`, ...parts].join('\n\n') : undefined,
@@ -62,6 +61,21 @@ export async function describeConversation(
       .filter((said) => mayHoldImages(said.body))
       .map(({ post }) => post),
   };
+}
+
+/** A summary mixes everyone's words, so all of it is untrusted. */
+async function describeEarlier(
+  comments: Said[],
+  summarise: BriefingOrder['summarise'],
+  room: number,
+): Promise<string> {
+  const counted = plural(comments.length, 'earlier comment');
+  const text = comments
+    .map(({ author, body }) => `${author} wrote:\n${visibleText(body).trim()}`)
+    .join('\n\n');
+  const summary = await summarise(text);
+  if (summary === undefined) return `[${counted} left out]`;
+  return `A summary of ${counted}:\n${untrusted(clipBytes(summary, Math.min(room, LONGEST_COMMENT)))}`;
 }
 
 function latestWithin(comments: Said[], room: number): Said[] {

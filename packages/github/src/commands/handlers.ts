@@ -12,8 +12,10 @@ import { agentsReply, HELP, statusReply } from '../views/replies.ts';
 import { answerByCommand } from './answer.ts';
 import { decideByCommand } from './decide.ts';
 import type { Command } from './grammar/index.ts';
+import { forget, remember, showNotes } from './memory.ts';
 import { type Request, runsNamed } from './request.ts';
 import { continueRun, runAgent } from './run.ts';
+import { talkToTwin } from './twin.ts';
 
 export type CommandOf<Kind extends Command['kind']> = Command & { kind: Kind };
 
@@ -37,6 +39,10 @@ const HANDLERS: Handlers = {
   limit: editTeam,
   revise: reviseTeam,
   retry: retrySpecialist,
+  twin: talkToTwin,
+  remember,
+  forget,
+  notes: showNotes,
   agents: (request) => request.say(agentsReply(request.configuration)),
   help: (request) => request.say(HELP),
   invalid: (request, { message }) => request.say(`@${request.sender} ${message}`),

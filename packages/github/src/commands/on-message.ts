@@ -92,6 +92,7 @@ function newCommands({ body, before }: SignalOf<'message'>, context: CommentCont
 /** Rewording a task does not make it a new command. */
 function identityOf(command: Command): string {
   if (command.kind === 'run') return `run ${command.agent}`;
+  if (command.kind === 'twin') return `twin ${command.name}`;
   if ('target' in command) return `${command.kind} ${command.target ?? ''}`;
   return 'role' in command ? `${command.kind} ${command.role}` : command.kind;
 }

@@ -1,6 +1,6 @@
 import { findAgent } from '@muster/engine';
 import { type AgentDefinition, MusterError, type RunState } from '@muster/events';
-import { runId } from '@muster/lifecycle';
+import { isTwin, runId } from '@muster/lifecycle';
 import { Later } from '../jobs.ts';
 import { threadKey } from '../origin.ts';
 import { answerInWords } from './answer.ts';
@@ -15,13 +15,24 @@ export async function runAgent(
   request: Request,
   { agent: name, task, options }: Command & { kind: 'run' },
 ): Promise<void> {
-  const { bot, thread, sender, key } = request;
+  const { bot, thread, key } = request;
   if (await bot.lifecycle.find(runId(key))) return;
 
   const agent = findAgent(request.configuration, name);
   const runs = options.fresh ? [] : await runsIn(bot, thread, agent.name);
   const latest = runs.find((state) => isInConversation(state, thread));
   if (runs.some(({ steers }) => steers.some(({ requestId }) => requestId === key))) return;
+  await sendTo(request, { agent, latest }, task, options);
+}
+
+/** Gives a message to an agent whose conversation, if it has one, ends with `latest`. */
+export async function sendTo(
+  request: Request,
+  { agent, latest }: { agent: AgentDefinition; latest?: RunState },
+  task: string,
+  options: CommandOptions,
+): Promise<void> {
+  const { bot, sender, key } = request;
   if (latest && !latest.result) {
     if (await answerInWords(bot, latest, sender, task)) return;
     if (await bot.lifecycle.steer(latest.id, { requestId: key, by: sender, text: task })) return;
@@ -39,7 +50,8 @@ export async function continueRun(
     ({ spec, team }) => spec.role !== 'team' || team?.acceptance,
   );
   const cutShort = runs.find(
-    ({ result, supersededBy }) => result && result.reason !== 'done' && !supersededBy,
+    ({ result, supersededBy, spec }) =>
+      result && result.reason !== 'done' && !supersededBy && !isTwin(spec.agent),
   );
   if (!cutShort) throw new MusterError('No run here was cut short, so there is nothing to continue.');
   if (cutShort.spec.role === 'team') {

@@ -7,7 +7,16 @@ export type Stripped = 'detail' | 'code';
 const REMOVED = '[Old output removed. Repeat the call if you need it.]';
 
 /** The fields that quote a repository's files or what its commands printed, in whichever event they are. */
-const QUOTING = new Set(['output', 'failure', 'diff', 'patch', 'system', 'prompt', 'instructions']);
+const QUOTING = new Set([
+  'output',
+  'failure',
+  'diff',
+  'patch',
+  'system',
+  'prompt',
+  'instructions',
+  'summary',
+]);
 
 /** The events that stripping changes, as they are afterwards. The log still folds, with the same numbering. */
 export function stripped(log: RunEvent[], what: Stripped): RunEvent[] {
@@ -31,6 +40,7 @@ function withoutDetail(body: EventBody): EventBody {
         ...body,
         output: body.output.length > REMOVED.length ? REMOVED : body.output,
         diff: undefined,
+        images: undefined,
       };
     case 'workspace_saved':
       return { ...body, change: { ...body.change, patch: '', files: [] } };

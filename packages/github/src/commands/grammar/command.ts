@@ -34,6 +34,7 @@ export type Command =
   | { kind: 'team'; objective: string; options: CommandOptions }
   | { kind: 'twin'; name: string; message: string }
   | { kind: 'agents' }
+  | { kind: 'notes' }
   | { kind: 'help' }
   /** `target` is a run id or an agent's name. */
   | { kind: (typeof RUN_CONTROLS)[number]; target?: string; options: CommandOptions }

@@ -33,6 +33,7 @@ export function readControl(text: string): Command | undefined {
       return text.trim() === '' ? { kind: 'help' } : undefined;
     case 'help':
     case 'agents':
+    case 'notes':
       return operands.length === 0 ? { kind: word } : undefined;
     case 'remember':
     case 'forget':

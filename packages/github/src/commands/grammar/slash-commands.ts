@@ -18,7 +18,7 @@ const OTHER_COMMANDS =
   /^(?:approve|assign|backport|benchmark|build|cancel|cherry-?pick|close|deploy|describe|docs?|fix|format|gemini|help|hold|improve|label|lgtm|lint|merge|plan|preview|rebase|release|reopen|rerun|retest|retry|review|skip|test|translate|triage|update|verify)$/;
 
 const NEXT_NAME = new RegExp(String.raw`^[:,]?[^\S\r\n]+[@\/]?(${WORD})(?![\/@])`, 'v');
-const TWIN = /^\s*@?([^\s:][^:\r\n]{0,99}):([^]*)$/;
+const TWIN = /^\s*@?([^\s:][^:(\r\n]{0,99}(?:\([^)\r\n]{0,2000}\) ?)?):([^]*)$/;
 
 /** Reads a line that starts with `/name` or with the App's own `@name`. `text` runs to the next command. */
 export function readSlashCommand({ sigil, name }: Name, text: string, agents: Set<string>): Command | Call {
