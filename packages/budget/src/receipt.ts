@@ -106,6 +106,7 @@ function doubtsAbout({ state, children }: RunTree): string[] {
     'the reviewer objects': objectionsIn(result.review).length > 0,
     'files held back': result.held.length > 0,
     'cites lines that do not exist': result.citations.some(({ foundIn }) => foundIn === 'nowhere'),
+    'quotes that were not found': result.quotes?.some(({ status }) => status !== 'found'),
     'a child did not complete': helpers.some((child) => child.state.status !== 'completed'),
   };
   return Object.keys(doubts).filter((doubt) => doubts[doubt]);

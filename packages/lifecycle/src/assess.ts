@@ -1,5 +1,6 @@
 import {
   type Change,
+  type CheckedQuote,
   type Citation,
   type HeldFile,
   isRoot,
@@ -14,6 +15,7 @@ import { checkCitations, holdBack, prove } from '@muster/review-gate';
 import type { Repository } from '@muster/workspace';
 import { checksFor } from './checks.ts';
 import { earlierRuns, treeOf } from './logs.ts';
+import { quotesIn } from './readings.ts';
 import { reviewWork } from './review-work.ts';
 import { benchOf, type Run } from './run.ts';
 import type { Services } from './services.ts';
@@ -22,6 +24,7 @@ export interface Findings {
   report: string;
   output?: RunResult['output'];
   citations: Citation[];
+  quotes?: CheckedQuote[];
   change?: Change;
   held: HeldFile[];
   heldChange?: Change;
@@ -63,9 +66,9 @@ export async function assess(run: Run, draft: string): Promise<Findings> {
   return { ...final, proof, review };
 }
 
-/** The checks that need no command and no model: what may be published, and whether the cited lines exist. */
+/** The checks that need no command and no model: what may be published, and whether the cited lines and quotes exist. */
 export async function inspect(
-  { secrets }: Services,
+  { secrets, store }: Services,
   repository: Repository,
   state: RunState,
   report: string,
@@ -83,7 +86,14 @@ export async function inspect(
   const commit = state.start?.commit ?? spec.source.commit;
   const citations = await checkCitations(repository, { commit, change, report });
   const parents = mergeParents(state.diagnosis) ?? [];
-  return { ...split, report, change, citations: await withParents(repository, citations, commit, parents) };
+  const quotes = await quotesIn(store, state, report);
+  return {
+    ...split,
+    report,
+    change,
+    quotes,
+    citations: await withParents(repository, citations, commit, parents),
+  };
 }
 
 /** Nobody else has Muster's merge, so a line of it is linked to the parent whose file is the same. */

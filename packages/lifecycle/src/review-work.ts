@@ -5,6 +5,7 @@ import { accountsOf } from './accounts.ts';
 import type { Findings } from './assess.ts';
 import { runChild } from './children.ts';
 import { childsOwnChange } from './merge-child.ts';
+import { readingsOf } from './readings.ts';
 import type { Run } from './run.ts';
 
 const MOST_INPUT_BYTES = 60_000;
@@ -35,6 +36,7 @@ export async function reviewWork(run: Run, findings: Findings): Promise<Review> 
     // A child answers for its own change, not for what its parent had done before.
     change: isRoot(spec) ? findings.change : await childsOwnChange(run.site.repository, state),
     task: spec.task,
+    readings: readingsOf(state),
     commands: state.calls.flatMap(({ target = '', result }) =>
       result?.exitCode === undefined ? [] : [{ command: target, exitCode: result.exitCode }],
     ),

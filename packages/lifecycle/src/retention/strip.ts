@@ -41,6 +41,8 @@ function withoutDetail(body: EventBody): EventBody {
         output: body.output.length > REMOVED.length ? REMOVED : body.output,
         diff: undefined,
         images: undefined,
+        pictures: body.pictures?.map((picture) => ({ ...picture, base64: '' })),
+        images: undefined,
       };
     case 'workspace_saved':
       return { ...body, change: { ...body.change, patch: '', files: [] } };

@@ -1,4 +1,12 @@
-import { type Change, type Citation, plural, type Proof, type Trial } from '@muster/events';
+import {
+  type Change,
+  type CheckedQuote,
+  type Citation,
+  describeQuotes,
+  plural,
+  type Proof,
+  type Trial,
+} from '@muster/events';
 import { editsOf } from '../edits.ts';
 import { shareOut } from './share-out.ts';
 
@@ -8,17 +16,23 @@ export interface Work {
   change?: Change;
   proof?: Proof;
   citations: Citation[];
+  quotes?: CheckedQuote[];
+  /** The web pages and computed figures that the agent saw. */
+  readings?: string[];
   commands: { command: string; exitCode: number }[];
 }
 
 const MOST_COMMANDS = 30;
+const MOST_READINGS = 20;
 const MOST_DIFFS = 50;
 const LONGEST_COMMAND = 200;
-const OUR_TAGS = /<(?=\s*\/?\s*(?:task|report|files|diff|proof|output|citations|commands)\s*>)/gi;
+const OUR_TAGS =
+  /<(?=\s*\/?\s*(?:task|report|files|diff|proof|output|citations|quotes|readings|commands)\s*>)/gi;
 
 /** All that the reviewer reads, within `maxBytes`. */
 export function caseFile(work: Work, maxBytes: number): { text: string; hasWholeReport: boolean } {
-  const { task, report, change, proof, citations, commands } = work;
+  const { task, report, change, proof, citations, readings = [], commands } = work;
+  const quotes = describeQuotes(work.quotes, JSON.stringify);
   const diffs = change ? editsOf(change).map(({ diff, binary }) => (binary ? '' : defused(diff))) : [];
   const sections = Object.entries({
     task,
@@ -30,6 +44,8 @@ export function caseFile(work: Work, maxBytes: number): { text: string; hasWhole
       .join('\n')
       .trim(),
     citations: citations.map(describeCitation).join('\n'),
+    quotes: quotes ? [quotes.summary, ...quotes.failures].join('\n') : '',
+    readings: shareOut(readings.slice(-MOST_READINGS), maxBytes / 2).join(''),
     commands: describeCommands(commands),
   }).filter(([, body]) => body !== '');
 
