@@ -9,6 +9,7 @@ export default defineConfig({
   target: 'node22.20',
   fixedExtension: false,
   shims: true,
+  copy: 'packages/tools/src/sandboxed',
   // zod is installed only for its types, which the library's refer to.
   deps: {
     onlyBundle: false,

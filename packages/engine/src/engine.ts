@@ -46,7 +46,8 @@ export async function openEngine({ operator, server, confirmCommand, log }: Engi
     })),
   });
   const secrets = secretsOf(operator);
-  const toolSettings = { env, privateHosts: settings.private_hosts ?? [] };
+  const web = { searxngUrl: settings.web?.searxng_url, privateHosts: settings.web?.private_hosts ?? [] };
+  const toolSettings = { env, web, privateHosts: settings.private_hosts ?? [] };
   return {
     operator,
     store,
@@ -54,7 +55,8 @@ export async function openEngine({ operator, server, confirmCommand, log }: Engi
     workspaces,
     secrets,
     shellProblem,
-    lifecycle: (host) => createLifecycle({ store, models, host, toolSettings, secrets, shellProblem }),
+    lifecycle: (host) =>
+      createLifecycle({ store, models, host, sandbox, toolSettings, secrets, shellProblem }),
   };
 }
 
@@ -62,8 +64,8 @@ function modelsFor({ env, settings }: Operator): Models {
   const providers = Object.entries(settings.providers ?? {}).map(
     ([name, { base_url, api_key_env }]) => [name, { baseUrl: base_url, apiKeyEnv: api_key_env }] as const,
   );
-  const { tiers, prices, fallbacks } = settings;
-  return createModels({ env, tiers, prices, fallbacks, providers: Object.fromEntries(providers) });
+  const { tiers, prices, fallbacks, images } = settings;
+  return createModels({ env, tiers, prices, fallbacks, images, providers: Object.fromEntries(providers) });
 }
 
 export function secretsOf({ env, settings }: Operator): string[] {

@@ -1,4 +1,4 @@
-import { type AgentDefinition, changesFiles, runsCommands, type RunSpec } from '@muster/events';
+import { type AgentDefinition, amountTo, changesFiles, runsCommands, type RunSpec } from '@muster/events';
 import { isWhollyDenied } from '@muster/registry';
 import { judge, rulesOf } from '@muster/runner';
 
@@ -40,7 +40,7 @@ export async function whyNotCallable(parent: RunSpec, agent: AgentDefinition): P
 export function approvalNeeded(parent: AgentDefinition, child: AgentDefinition): string | undefined {
   const gained = POWERS.filter(
     ({ tool, coveredBy }) =>
-      child.tools.includes(tool) && !coveredBy.some((other) => parent.tools.includes(other)),
+      amountTo(child.tools, tool) && !coveredBy.some((other) => parent.tools.includes(other)),
   );
   if (gained.length === 0) return undefined;
   const powers = new Intl.ListFormat('en-GB').format(gained.map(({ words }) => words));

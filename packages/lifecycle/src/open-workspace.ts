@@ -1,4 +1,4 @@
-import type { Change } from '@muster/events';
+import { type Change, runsCommands, type RunSpec } from '@muster/events';
 import type { CheckoutOptions, Workspace } from '@muster/workspace';
 import { projectOf, type Run } from './run.ts';
 
@@ -16,7 +16,7 @@ export async function openWorkspace(
     change: change?.files.length ? change : undefined,
     project: projectOf(state),
     fork: source.fork,
-    runsCommands: agent.tools.includes('bash'),
+    runsCommands: needsSession(state.spec),
     signal,
   };
   const workspace = await (site.checkout?.(options) ?? site.repository.checkout(options));
@@ -28,4 +28,11 @@ export async function openWorkspace(
     // Whatever went wrong here also fails the next command or write, where it is dealt with.
     .catch(() => undefined);
   return workspace;
+}
+
+/** A preview needs the project installed only when there is a dev server to start. */
+function needsSession({ agent, policy }: RunSpec): boolean {
+  const hasServer = policy.project.services.some(({ port }) => port !== undefined);
+  const previewsServer = hasServer && agent.tools.includes('preview_screenshot');
+  return runsCommands(agent) || agent.tools.includes('data_ingest') || previewsServer;
 }

@@ -31,6 +31,7 @@ export async function runtimeOf(run: Run, { earlier, workspace, snapshot }: Sett
     ? await builtInTools(spec.agent.tools, {
         spec,
         workspace,
+        sandbox: services.sandbox,
         settings: services.toolSettings,
         models: services.models,
         meter: meter('work'),

@@ -1,12 +1,13 @@
 import type { Models } from '@muster/models';
 import type { Store } from '@muster/store';
-import type { ToolSettings } from '@muster/tools';
+import type { ToolSettings, Workbench } from '@muster/tools';
 import type { Host } from './host.ts';
 
 export interface Services {
   store: Store;
   models: Models;
   host: Host;
+  sandbox: Workbench['sandbox'];
   toolSettings: ToolSettings;
   /** Our own keys, which must never be published. */
   secrets: string[];

@@ -1,4 +1,4 @@
-import type { AgentDefinition, Rule } from '@muster/events';
+import { type AgentDefinition, generalToolsOf, type Rule } from '@muster/events';
 import { namesTool } from './access/tool-names.ts';
 
 const POWERS = new Map([
@@ -14,6 +14,13 @@ const POWERS = new Map([
   ['specialist_team', 'propose a team of agents'],
   ['web_search', 'search the web'],
   ['web_fetch', 'fetch web pages'],
+  ['browser_read', 'read web pages in a browser'],
+  ['preview_screenshot', 'take pictures of files and web pages'],
+  ['canvas_read', 'read and render SVG and HTML files'],
+  ['canvas_edit', 'create and edit SVG and HTML files'],
+  ['image_generate', 'generate and save images'],
+  ['data_ingest', 'load data files'],
+  ['data_analyse', 'run Python'],
   ['pair', 'pair with another agent'],
 ]);
 
@@ -111,7 +118,7 @@ function isSameOrDenied(rule: Rule | undefined, old: Rule): boolean {
 }
 
 function layersFor(agent: AgentDefinition, tool: string): Rule[][] {
-  const names = tool === 'write' ? ['write', 'edit'] : [tool];
+  const names = tool === 'write' ? ['write', 'edit'] : [tool, ...generalToolsOf(tool)];
   const layers = names.flatMap((name) =>
     agent.rules.map((layer) => layer.filter((rule) => namesTool(rule.tool, name))),
   );

@@ -28,6 +28,16 @@ const TOOLS: Record<string, (workbench: Workbench) => Tool | Promise<Tool>> = {
   task: taskTool,
   pair: pairTool,
   specialist_team: specialistTeamTool,
+  web_search: async (workbench) => (await import('./web-search.ts')).webSearchTool(workbench),
+  web_fetch: async (workbench) => (await import('./web-fetch.ts')).webFetchTool(workbench),
+  browser_read: async (workbench) => (await import('./browser-read.ts')).browserReadTool(workbench),
+  preview_screenshot: async (workbench) =>
+    (await import('./preview-screenshot.ts')).previewScreenshotTool(workbench),
+  canvas_read: async (workbench) => (await import('./canvas-read.ts')).canvasReadTool(workbench),
+  canvas_edit: async (workbench) => (await import('./canvas-edit.ts')).canvasEditTool(workbench),
+  image_generate: async (workbench) => (await import('./image-generate.ts')).imageGenerateTool(workbench),
+  data_ingest: async (workbench) => (await import('./data-ingest.ts')).dataIngestTool(workbench),
+  data_analyse: async (workbench) => (await import('./data-analyse.ts')).dataAnalyseTool(workbench),
 };
 
 export const TOOL_NAMES: string[] = Object.keys(TOOLS);

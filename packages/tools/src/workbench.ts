@@ -1,5 +1,6 @@
 import type { RunSpec } from '@muster/events';
 import type { Meter, Models } from '@muster/models';
+import type { Sandbox } from '@muster/sandbox';
 import type { Workspace } from '@muster/workspace';
 import type { Delegation } from './delegation.ts';
 
@@ -7,12 +8,16 @@ import type { Delegation } from './delegation.ts';
 export interface ToolSettings {
   env: Record<string, string | undefined>;
   privateHosts: string[];
+  /** `privateHosts` here are the only private addresses that the web tools may reach. */
+  web: { searxngUrl?: string; privateHosts: string[] };
 }
 
 /** What one run's tools work with. */
 export interface Workbench {
   spec: RunSpec;
   workspace: Workspace;
+  /** For what must run apart from the workspace, such as a browser with a network. */
+  sandbox: Sandbox;
   settings: ToolSettings;
   models: Models;
   /** What a tool spends is reserved through this, and so is under the run's ceilings and on its receipt. */

@@ -43,7 +43,15 @@ export function resolveSettings(operator: OperatorSettings, repository: Reposito
   const maximum = (name: keyof Limits): number =>
     operator.maximums?.[name] ?? Math.max(MAXIMUMS[name], operator[name] ?? 0);
   const limit = (name: keyof Limits): number => Math.min(chosen[name] ?? DEFAULTS[name], maximum(name));
-  const rules = [operator.permissions, repository.permissions].filter((layer) => layer !== undefined);
+  const [nearest = [], ...further] = [repository.permissions, operator.permissions].filter(
+    (layer) => layer !== undefined,
+  );
+  // They go first, so that any rule on the same host wins.
+  const allowedHosts = (operator.web?.allowed_hosts ?? []).map((pattern) => ({
+    tool: 'web_fetch',
+    pattern,
+    effect: 'allow' as const,
+  }));
 
   return {
     requiredRole: chosen.required_role ?? 'write',
@@ -71,7 +79,7 @@ export function resolveSettings(operator: OperatorSettings, repository: Reposito
       model: chosen.model,
       thinking: chosen.thinking_level,
       // Only the first layer can lift a default `ask`, and it is the nearest file's.
-      rules: rules.length > 0 ? rules.toReversed() : [[]],
+      rules: [[...allowedHosts, ...nearest], ...further],
       agentDirs: chosen.agent_dirs ?? ['.github/agents', '.claude/agents'],
       project: {
         setup: chosen.setup,

@@ -29,6 +29,10 @@ const limits = {
 
 export type Limits = { [Name in keyof typeof limits]: number };
 
+const hosts = strings.pipe(
+  z.array(z.string().regex(/^[^\s/]+$/, 'expected a host such as docs.python.org, not a URL')),
+);
+
 const service = z.union(
   [
     z.string().transform((name) => ({ name })),
@@ -102,6 +106,23 @@ export const operatorSettingsSchema = z
       .record(z.string(), z.strictObject({ base_url: z.url(), api_key_env: z.string().optional() }))
       .describe('OpenAI-compatible servers, by the name that model ids start with.'),
     private_hosts: strings.describe('Private addresses that set-up may reach.'),
+    web: z
+      .strictObject({
+        searxng_url: z
+          .url({ protocol: /^https?$/ })
+          .describe('A SearXNG server, to search in place of a provider.'),
+        allowed_hosts: hosts.describe('Hosts that agents may read without asking, such as *.python.org.'),
+        private_hosts: hosts.describe('Hosts, or host:port, that agents may read although they are private.'),
+      })
+      .partial()
+      .describe('How agents search and read the web.'),
+    images: z
+      .strictObject({
+        model: z.string().describe('The provider/id that makes images.'),
+        price: dollars.describe('What one image costs, for a model with no published price.'),
+      })
+      .partial()
+      .describe('How agents generate images.'),
     registries: z
       .array(z.strictObject({ url: z.url(), token_env: z.string(), repositories: strings }))
       .describe('Private package registries, and the repositories that may use their credentials.'),

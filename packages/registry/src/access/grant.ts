@@ -1,3 +1,4 @@
+import { generalToolsOf } from '@muster/events';
 import { z } from 'zod';
 import type { Header, Warn } from '../header/schema.ts';
 import type { ToolChoice, ToolEntry } from './tool-list.ts';
@@ -44,9 +45,12 @@ export function grantTools(header: Header, isCopilotFile: boolean, options: Tool
     // Copilot's `github` key narrows that server in ways that have no equal here.
     ...(header.github ? ['github/*'] : []),
   ];
+  const switchedOff = choices.flatMap(({ off }) => wholeTools(off)).filter((name) => name !== '*');
+  const takenAway = [...withheld, ...switchedOff.flatMap(withDependants)];
   return options.tools.filter(
     (tool) =>
-      offered.every((names) => includesTool(names, tool)) &&
+      offered.every((names) => isOffered(names, tool)) &&
+      !includesAny(takenAway, generalToolsOf(tool)) &&
       !includesTool(withheld, tool) &&
       !choices.some((choice) => isSwitchedOff(choice, tool)) &&
       isOfferedByServer(header.mcp_servers, tool),
@@ -112,6 +116,15 @@ function isOfferedByServer(servers: unknown, tool: string): boolean {
   if (member === undefined) return true;
   const offered = serversSchema.safeParse(servers).data?.[server]?.tools;
   return !offered || offered.includes('*') || offered.includes(member);
+}
+
+/** Whoever wrote `*` never heard of our specialised tools, so those have to be named. */
+function isOffered(names: string[], tool: string): boolean {
+  return generalToolsOf(tool).length > 0 ? names.includes(tool) : includesTool(names, tool);
+}
+
+function includesAny(names: string[], tools: string[]): boolean {
+  return tools.some((tool) => includesTool(names, tool));
 }
 
 function wholeTools(entries: ToolEntry[]): string[] {

@@ -23,6 +23,13 @@ const MEANINGS: [tools: string[], spellings: string][] = [
   [['web_fetch'], 'web_fetch fetch web/fetch fetch_webpage'],
   [['web_search'], 'web_search google_web_search'],
   [['web_fetch', 'web_search'], 'web'],
+  [['browser_read'], 'browser_read'],
+  [['preview_screenshot'], 'preview_screenshot'],
+  [['canvas_read'], 'canvas_read'],
+  [['canvas_edit'], 'canvas_edit'],
+  [['image_generate'], 'image_generate'],
+  [['data_ingest'], 'data_ingest'],
+  [['data_analyse'], 'data_analyse data_analyze'],
   [
     ['task'],
     'task agent custom-agent subagent runSubagent agent/runSubagent spawn_agent dispatch_agent subagent_invoke',

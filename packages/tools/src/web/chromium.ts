@@ -1,0 +1,98 @@
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { clip, imageSchema, MusterError } from '@muster/events';
+import { type Command, type CommandResult, removeFolder, type Sandbox } from '@muster/sandbox';
+import { z } from 'zod';
+import { answerOf, feeding, sandboxedProgram } from '../sandboxed.ts';
+
+const TIMEOUT_MS = 60_000;
+const NOT_FOUND = 127;
+const FIND_CHROMIUM = `CHROMIUM=$(type -P chromium chromium-browser google-chrome | head -n 1)
+[[ $CHROMIUM ]] || exit ${NOT_FOUND}; export CHROMIUM`;
+
+export interface Order {
+  url: string;
+  wants: 'html' | 'picture';
+  width: number;
+  height: number;
+}
+
+export const DESKTOP = { width: 1280, height: 800 };
+
+const renderingSchema = z.object({
+  /** Where the page ended up. */
+  url: z.string(),
+  /** Why it did not load at all. */
+  failure: z.string().optional(),
+  html: z.string().optional(),
+  picture: z
+    .object({
+      image: imageSchema,
+      width: z.number(),
+      height: z.number(),
+      pageWidth: z.number().optional(),
+      pageHeight: z.number().optional(),
+    })
+    .optional(),
+  requests: z.array(
+    z.object({
+      url: z.url(),
+      type: z.string().default('Other'),
+      status: z.number().optional(),
+      error: z.string().optional(),
+    }),
+  ),
+  errors: z.array(z.string()),
+});
+export type Rendering = z.infer<typeof renderingSchema>;
+
+/** Loads one page in a fresh Chromium, confined as `shell`'s commands are. */
+export async function render(
+  shell: { run(command: Command): Promise<CommandResult> },
+  order: Order,
+  signal: AbortSignal,
+): Promise<Rendering> {
+  const program = `const order = ${JSON.stringify(order)};\n${await sandboxedProgram('render-page.js')}`;
+  // Muster's own Node, since the project's may be old or missing.
+  const node = `'${process.execPath.replaceAll("'", `'\\''`)}' --input-type=module`;
+  const script = `${FIND_CHROMIUM}\n${feeding(node, program)}`;
+  const result = await shell.run({ script, timeoutMs: TIMEOUT_MS, signal });
+  const { answer, printed } = await answerOf(result, renderingSchema);
+  if (answer) return answer;
+
+  if (result.exitCode === NOT_FOUND) {
+    throw new MusterError(
+      'Chromium is not installed. On the machine that runs Muster, run `apt-get install chromium`.',
+    );
+  }
+  if (result.timedOut) throw new MusterError(`The page had not loaded after ${TIMEOUT_MS / 1000} seconds.`);
+  throw new MusterError(`Chromium failed with exit code ${result.exitCode}.\n${clip(printed.trim(), 1000)}`);
+}
+
+/** In a sandbox of its own, which holds none of the project's files and reaches nothing but `proxySocket`. */
+export async function renderApart(
+  sandbox: Sandbox,
+  proxySocket: string,
+  order: Order,
+  signal: AbortSignal,
+): Promise<Rendering> {
+  const folder = await mkdtemp(join(tmpdir(), 'muster-browser-'));
+  try {
+    const [directory, scratch] = [join(folder, 'empty'), join(folder, 'scratch')];
+    await mkdir(directory);
+    const enclosure = {
+      directory,
+      scratch,
+      root: '/browser',
+      layers: [],
+      readOnly: [],
+      env: {},
+      proxySocket,
+    };
+    const session = await sandbox.open(enclosure);
+    return await render(session, order, signal).finally(() => session.close());
+  } finally {
+    await removeFolder(folder);
+  }
+}
