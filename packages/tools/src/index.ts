@@ -1,3 +1,3 @@
 export { builtInTools, TOOL_NAMES } from './built-in-tools.ts';
 export type { AgentOutcome, AgentRequest, Delegation } from './delegation.ts';
-export type { ToolSettings } from './workbench.ts';
+export type { ToolSettings, Workbench } from './workbench.ts';
