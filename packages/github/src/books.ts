@@ -31,6 +31,8 @@ const publicationSchema = z.object({
   receipt: z
     .object({ id: z.number().optional(), url: z.string().optional(), hash: z.string().optional() })
     .optional(),
+  /** The commit that holds the run's pictures, or why there is none. */
+  pictures: z.object({ commit: z.string().optional(), problem: z.string().optional() }).optional(),
   /** How many inline comments it has on the pull request. */
   inlineComments: z.number().optional(),
   /** The commit that Apply made, saved before any branch is moved to it. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { styleText } from 'node:util';
 import { formatDollars, receiptOf } from '@muster/budget';
 import { artifactFolder, localOriginOf } from '@muster/engine';
@@ -8,9 +9,12 @@ import {
   describeChange,
   describeEnding,
   describeProof,
+  describeQuotes,
   describeReview,
   diffOf,
+  filesOfGallery,
   formatDuration,
+  galleryOf,
   objectionsIn,
   plural,
   type RunState,
@@ -38,6 +42,9 @@ export function resultView(tree: RunTree, { home, isWhole }: { home: string; isW
     `${styleText('bold', plain(state.spec.agent.displayName))} ${describeEnding(state)}`,
     result?.detail && `${plain(result.detail)}\n${dim(howToGoOn(tree))}`,
     result && (state.steps > 0 || state.team?.acceptance) && shortened(result.report),
+    filesOfGallery(galleryOf(tree))
+      .map(({ name }) => `Picture: ${join(artifactFolder(home, state.id), name)}`)
+      .join('\n'),
     plain(evidence(state).join('\n')),
     ...(state.spec.role !== 'team' && (isWhole || result?.reason !== 'done')
       ? childReports(tree, shortened)
@@ -89,6 +96,7 @@ function howToGoOn(tree: RunTree): string {
 function evidence({ result, diagnosis, setup }: RunState): string[] {
   const { proof, review, citations = [] } = result ?? {};
   const described = proof && describeProof(proof, quote);
+  const quotes = describeQuotes(result?.quotes, quote);
   const missing = citations.filter(({ foundIn }) => foundIn === 'nowhere').map(({ text }) => text);
   return [
     setup?.failure &&
@@ -96,6 +104,7 @@ function evidence({ result, diagnosis, setup }: RunState): string[] {
     diagnosis && describeCause(diagnosis, quote),
     described && `${described.title}: ${[described.text, ...proof.notes].join(' ').trim()}`,
     missing.length > 0 ? `Cited, but not in the code: ${missing.join(', ')}` : undefined,
+    quotes && [`Quotes: ${quotes.summary}`, ...quotes.failures].join('\n  '),
     review && `Review: ${describeReview(review, (model) => model)}`,
     ...objectionsIn(review).map((objection) => `The reviewer still objects: ${objection}`),
   ].filter((line) => line !== undefined);

@@ -1,4 +1,4 @@
-import { holdsForkCode, runsOf, type RunState, type RunTree } from '@muster/events';
+import { filesOfGallery, holdsForkCode, runsOf, type RunState, type RunTree } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { isFinal, unlessRefused } from '../client.ts';
@@ -7,6 +7,7 @@ import { job, Later } from '../jobs.ts';
 import { needsParcel, wrapParcel } from '../parcel.ts';
 import { isOnlyProposed, publishTeam } from '../team/publish-team.ts';
 import { teamProgress } from '../team/status.ts';
+import { shownExhibits } from '../views/gallery.ts';
 import { progressComment } from '../views/progress.ts';
 import { questionComment } from '../views/question.ts';
 import { resultComment } from '../views/result.ts';
@@ -14,6 +15,7 @@ import type { Scene } from '../views/scene.ts';
 import { ensureComment } from './comment.ts';
 import { publishInlineReview } from './inline-review.ts';
 import { watchReactions } from './watch-reactions.ts';
+import { publishPictures } from './pictures.ts';
 import { updatePublication } from './publication.ts';
 import { ensureReceipt } from './receipt.ts';
 import { publishBranch } from './run-branch.ts';
@@ -67,6 +69,11 @@ async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<voi
   }
   if (state.decision && !state.decision.outcome) await bot.engine.store.queue.send([job('decide', state.id)]);
 
+  const files = filesOfGallery(shownExhibits(tree));
+  if (files.length > 0 && !scene.publication.pictures) {
+    const pictures = await publishPictures(bot, scene.origin.thread.repo, state.id, files);
+    scene.publication = await updatePublication(bot, state.id, { pictures });
+  }
   if (scene.publication.inlineComments === undefined) {
     // The report says the same, so nothing that goes wrong with these may hold it up for good.
     const inlineComments = await publishInlineReview(bot, state, scene).catch((error: unknown) =>

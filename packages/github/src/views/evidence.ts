@@ -1,6 +1,7 @@
 import {
   describeCause,
   describeProof,
+  describeQuotes,
   HELD_BECAUSE,
   objectionsIn,
   type Proof,
@@ -30,6 +31,7 @@ export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: 
   const missing = result.citations
     .filter(({ foundIn }) => foundIn === 'nowhere')
     .map(({ text }) => code(text));
+  const quotes = describeQuotes(result.quotes, code);
   // Every proof begins with set-up, so a change that passes one has mended it.
   const isMended = result.proof?.after?.failures === 0;
   return paragraphs(
@@ -38,6 +40,8 @@ export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: 
     objections.length > 0 && `⚠️ **The reviewer still objects:**\n${listWithin(objections, room / 4)}`,
     held.length > 0 && `✋ **Held back, for you to make by hand:**\n${listWithin(held, room / 8)}`,
     missing.length > 0 && `⚠️ **Cited, but not in the code:** ${missing.slice(0, 5).join(', ')}`,
+    quotes?.failures.length === 0 && `✅ **Quotes:** ${quotes.summary}`,
+    quotes?.failures.length && `⚠️ **Quotes:** ${quotes.summary}\n${listWithin(quotes.failures, room / 4)}`,
     ...(start?.gaps ?? []).map((gap) => `ℹ️ ${inlineText(gap, 500)}`),
     setup?.failure &&
       !isMended &&

@@ -13,6 +13,7 @@ import { callLog } from './call-log.ts';
 import { changeSection, controls } from './change.ts';
 import { ciLine, rerunOffer } from './ci.ts';
 import { evidenceOf } from './evidence.ts';
+import { gallerySection } from './gallery.ts';
 import { code, dotted, fitted, folded, nameOf, paragraphs, quotedBlock } from './markup.ts';
 import { costLine } from './progress.ts';
 import { reportOf } from './report.ts';
@@ -31,6 +32,7 @@ export function resultComment(tree: RunTree, scene: Scene): string {
       whyItEnded(state, scene),
       isTeam && teamAccount(tree, scene, room / 2),
       state.steps > 0 && reportOf(state, scene, room / 2, receipt),
+      gallerySection(tree, scene),
       evidenceOf(state, room / 4),
       !isTeam && childBlocks(tree, scene, room / 2),
       changeSection(state, scene, state.spec.source.fork ? room : room / 3),
