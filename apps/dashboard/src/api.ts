@@ -28,7 +28,15 @@ export interface RunLine extends RunSummary {
   /** With its children's. */
   totalCost: Micros;
   canRetry: boolean;
+  proposal?: Proposal;
   children: RunLine[];
+}
+
+/** A team that awaits an answer. */
+export interface Proposal {
+  revision: number;
+  ceiling: Micros;
+  specialists: { name: string; responsibility: string; model: string; tools: string[]; ceiling: Micros }[];
 }
 
 export interface RunsPage {

@@ -37,6 +37,7 @@ const migrations: ((spelling: Spelling) => string[])[] = [
       reason text,
       ended_at bigint,
       stopping integer not null default 0,
+      proposing integer not null default 0,
       has_change integer not null default 0,
       superseded integer not null default 0,
       settled integer not null default 0,

@@ -5,6 +5,7 @@ import { type Context, Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { BASE, createDashboard } from '../create-dashboard.ts';
+import { findCheckouts } from './checkouts.ts';
 import { localVisitor } from './local-visitor.ts';
 import { startRetries } from './retries.ts';
 
@@ -26,6 +27,7 @@ export async function localDashboard(directory: string, env: Environment): Promi
   const closing = new AbortController();
   const retries = startRetries(env, closing.signal);
   const here = realpathSync(projectRoot(directory));
+  const checkouts = findCheckouts(engine, lifecycle, here);
   const token = randomBytes(24).toString('base64url');
 
   const auth = new Hono().get('/token/:token', async (context) => {
@@ -43,7 +45,9 @@ export async function localDashboard(directory: string, env: Environment): Promi
       origin: (context) => new URL(context.req.url).origin,
       async admit(context) {
         const isOurs = await timingSafeEqual(getCookie(context, cookieName(context)) ?? '', token);
-        return isOurs ? localVisitor({ engine, lifecycle, retries, here }) : { gate: 'token' };
+        return isOurs
+          ? localVisitor({ engine, lifecycle, retries, here, checkouts: await checkouts() })
+          : { gate: 'token' };
       },
       closing: closing.signal,
       log: console.error,

@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { decideLocally, type Engine, readConfiguration, readerOf, userName } from '@muster/engine';
 import { MusterError } from '@muster/events';
 import type { Lifecycle } from '@muster/lifecycle';
 import type { ProjectFiles, Visitor } from '../backend.ts';
+import type { Checkout } from './checkouts.ts';
 import type { Retries } from './retries.ts';
-
-/** A checkout's runs are stored under this and its path. */
-const LOCAL = 'local:';
 
 interface Machine {
   engine: Engine;
@@ -16,25 +14,20 @@ interface Machine {
   retries: Retries;
   /** The checkout that the dashboard was started in. */
   here: string;
+  checkouts: Checkout[];
 }
 
 /** Whoever has the token is the person who started the dashboard, and may do all that their terminal can. */
-export async function localVisitor({ engine, lifecycle, retries, here }: Machine): Promise<Visitor> {
-  const stored = (await engine.store.summaries.repositories()).filter((key) => key.startsWith(LOCAL));
-  const roots = [...new Set([here, ...stored.map((key) => key.slice(LOCAL.length)).sort()])];
-  const namesakes = Map.groupBy(roots, (root) => basename(root));
+export function localVisitor({ engine, lifecycle, retries, here, checkouts }: Machine): Visitor {
   const login = userName();
   return {
     login,
-    projects: roots.map((root) => {
-      const name = namesakes.get(basename(root))?.length === 1 ? basename(root) : root;
-      return { key: `${LOCAL}${root}`, name, isAdmin: true };
-    }),
+    projects: checkouts.map(({ key, name, url }) => ({ key, name, url, isAdmin: true })),
     require: async () => {},
     decide: (id, decision) =>
       decideLocally({ lifecycle, workspaces: engine.workspaces, here }, id, decision, login),
     retry: (state) => retries.start(state),
-    open: ({ key }) => openCheckout(engine, key.slice(LOCAL.length)),
+    open: ({ key }) => openCheckout(engine, checkouts.find((checkout) => checkout.key === key)?.root ?? here),
   };
 }
 

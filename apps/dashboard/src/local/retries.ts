@@ -1,5 +1,5 @@
 import { createMuster, type Environment, localOriginOf } from '@muster/engine';
-import type { RunState } from '@muster/events';
+import { MusterError, type RunState } from '@muster/events';
 import { optionsAskedFor } from '@muster/lifecycle';
 
 export interface Retries {
@@ -14,7 +14,12 @@ export function startRetries(env: Environment, signal: AbortSignal): Retries {
   const running: Promise<unknown>[] = [];
 
   async function runAgain({ id, spec }: RunState, onStart: (id: string) => void): Promise<void> {
-    const muster = await createMuster({ directory: localOriginOf(spec).root, env });
+    const { root, url } = localOriginOf(spec);
+    if (url)
+      throw new MusterError(
+        `This run needs your GitHub token. Retry it in a terminal, with \`--pr ${url}\`.`,
+      );
+    const muster = await createMuster({ directory: root, env });
     const { budget, ...options } = optionsAskedFor(spec);
     await muster
       .run({

@@ -35,6 +35,17 @@ export function controlRoutes(backend: Backend): Hono<Visit> {
     return context.json({});
   });
 
+  routes.post('/runs/:id/accept', async (context) => {
+    const { visitor } = context.var;
+    const { summary, project } = await visibleRun(backend, context);
+    const { revision } = await validBody(z.object({ revision: z.int() }), context);
+    await visitor.require(project, 'command');
+    if (backend.isLocal) throw refusal(409, 'Answer in the terminal that proposed this team.');
+    if (!(await lifecycle.controlTeam(summary.id, { kind: 'accept', revision, by: visitor.login })))
+      throw refusal(409, 'The proposal has changed or been answered. Read it again.');
+    return context.json({});
+  });
+
   routes.post('/runs/:id/decide', async (context) => {
     const { visitor } = context.var;
     const { summary, project } = await visibleRun(backend, context);

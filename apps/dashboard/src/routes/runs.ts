@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Overview, Project, RunsPage } from '../api.ts';
 import type { Backend, Visit } from '../backend.ts';
 import { notFound, projectNamed, projectsInView, valid } from '../refusals.ts';
-import { lineOf, linesOf } from '../views/lines.ts';
+import { lineOf, linesOf, proposalOf } from '../views/lines.ts';
 import { runView } from '../views/run.ts';
 
 const PAGE_SIZE = 50;
@@ -37,6 +37,8 @@ export function runRoutes(backend: Backend): Hono<Visit> {
     const repositories = projects.map(({ key }) => key);
     const found = linesOf(await summaries.list({ ...filter, repositories, limit: PAGE_SIZE + 1 }), projects);
     const lines = found.slice(0, PAGE_SIZE);
+    for (const line of lines.filter(({ isProposing }) => isProposing))
+      line.proposal = proposalOf(await backend.lifecycle.find(line.id));
     const before = found.length > PAGE_SIZE ? lines.at(-1)?.family : undefined;
     return redacted(context, { lines, before } satisfies RunsPage);
   });

@@ -12,15 +12,15 @@ const periodSchema = z.object({
   days: z.coerce.number().int().min(1).max(366).default(30),
 });
 
-export function spendRoutes({ engine }: Backend): Hono<Visit> {
+export function spendRoutes(backend: Backend): Hono<Visit> {
   return new Hono<Visit>()
     .get('/spend', async (context) => {
       const { projects, fromDay } = askedFor(context);
-      return context.json(await spendView(engine, projects, fromDay));
+      return context.json(await spendView(backend, projects, fromDay));
     })
     .get('/spend.csv', (context) => {
       const { projects, fromDay } = askedFor(context);
-      const lines = ReadableStream.from(csvOf(engine, projects, fromDay));
+      const lines = ReadableStream.from(csvOf(backend.engine, projects, fromDay));
       return context.body(lines.pipeThrough(new TextEncoderStream()), 200, {
         'content-type': 'text/csv; charset=utf-8',
         'content-disposition': 'attachment; filename="muster-spend.csv"',

@@ -1,5 +1,6 @@
+import { openRevision, type RunState, totalOf } from '@muster/events';
 import type { RunSummary } from '@muster/store';
-import type { Project, RunLine } from '../api.ts';
+import type { Project, Proposal, RunLine } from '../api.ts';
 
 /** Each family as a tree under the run that a person started. */
 export function linesOf(summaries: RunSummary[], projects: Project[]): RunLine[] {
@@ -23,6 +24,15 @@ export function lineOf(summary: RunSummary, family: RunSummary[], project: Proje
     canRetry: canRetry(summary),
     children,
   };
+}
+
+export function proposalOf(state: RunState | undefined): Proposal | undefined {
+  const open = state && openRevision(state);
+  if (!open) return undefined;
+  const specialists = open.roster.specialists.map(({ name, responsibility, model, agent, ceiling }) => {
+    return { name, responsibility, model: model.model, tools: agent.tools, ceiling };
+  });
+  return { revision: open.number, ceiling: totalOf(open.roster), specialists };
 }
 
 export function canRetry({ role, parent, endedAt }: RunSummary): boolean {

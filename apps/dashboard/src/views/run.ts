@@ -14,6 +14,7 @@ import {
   type Turn,
 } from '@muster/events';
 import type { Project, RunLine, RunView, TurnView } from '../api.ts';
+import { proposalOf } from './lines.ts';
 
 const MESSAGES: Record<string, string> = {
   task: 'Briefing and task',
@@ -28,7 +29,7 @@ export function runView(tree: RunTree, line: RunLine, project: Project): RunView
   const { review, proof, change } = result ?? {};
   const reviewer = tree.children.findLast((child) => child.state.spec.role === 'reviewer');
   return {
-    line,
+    line: { ...line, proposal: proposalOf(state) },
     name: spec.agent.displayName,
     ending: result && describeEnding(state),
     related: relatedTo(state),

@@ -1,12 +1,17 @@
 import { type Engine, settingsFrom } from '@muster/engine';
 import { DAY_MS, dayOf, type Micros } from '@muster/events';
 import type { Project, Spend } from '../api.ts';
+import type { Backend } from '../backend.ts';
 
 const MOST_METERS = 4;
 
 type DailyCost = { day: number; repository: string; cost: Micros };
 
-export async function spendView(engine: Engine, projects: Project[], fromDay: number): Promise<Spend> {
+export async function spendView(
+  { engine, isLocal }: Backend,
+  projects: Project[],
+  fromDay: number,
+): Promise<Spend> {
   const { summaries } = engine.store;
   const today = dayOf(Date.now());
   const monthStart = today - new Date(today * DAY_MS).getUTCDate() + 1;
@@ -21,7 +26,7 @@ export async function spendView(engine: Engine, projects: Project[], fromDay: nu
   const days = Array.from({ length: today - fromDay + 1 }, (_, index) => fromDay + index);
 
   // A checkout has no daily or monthly ceiling.
-  const hosted = projects.filter(({ url }) => url !== undefined);
+  const hosted = isLocal ? [] : projects;
   const daily = await dailyCeilings(engine, hosted, byDay.get(today) ?? []);
   const monthly = monthlyCeilings(
     engine,

@@ -65,7 +65,13 @@ function changesBy(body: EventBody, at: number): Changes {
     case 'tool_started':
       return { output: excerpt(`${body.tool} ${body.target}`) };
     case 'stop_requested':
-      return { stopping: 1 };
+      return { stopping: 1, proposing: 0 };
+    case 'team_proposed':
+      return { proposing: 1, output: 'Proposed a team' };
+    case 'team_revision_requested':
+      return { proposing: 0, output: 'Revising the proposal' };
+    case 'team_accepted':
+      return { proposing: 0, output: 'The team is at work' };
     case 'question_asked':
       return { question: JSON.stringify(body.question) };
     case 'question_answered':
@@ -79,6 +85,7 @@ function changesBy(body: EventBody, at: number): Changes {
         ended_at: at,
         has_change: body.change ? 1 : 0,
         stopping: 0,
+        proposing: 0,
         question: null,
       };
     }

@@ -91,7 +91,7 @@ function matching(
   if (state === 'active') return query.where('status', 'in', UNFINISHED);
   if (state === 'attention') {
     const undecided = sql<boolean>`has_change = 1 and parent is null and superseded = 0 and decision is null`;
-    return query.where(sql<boolean>`(question is not null or (${undecided}))`);
+    return query.where(sql<boolean>`(question is not null or proposing = 1 or (${undecided}))`);
   }
   // Otherwise a failed run would count as completed because its reviewer did.
   if (agent === undefined) query = query.whereRef('family', '=', 'position');
@@ -144,6 +144,7 @@ function toSummary(row: Selectable<Tables['runs']>): RunSummary {
     dayCeiling: row.day_ceiling,
     createdAt: row.created_at,
     endedAt: row.ended_at ?? undefined,
+    isProposing: row.proposing === 1,
     isStopping: row.stopping === 1,
     question: row.question === null ? undefined : questionSchema.parse(JSON.parse(row.question)),
     change: row.has_change === 1 ? change : undefined,

@@ -27,13 +27,15 @@ export interface RunSummary {
   createdAt: number;
   endedAt?: number;
   isStopping: boolean;
+  /** A team's roster awaits an answer. */
+  isProposing: boolean;
   question?: Question;
   change?: { isSuperseded: boolean; decision?: Decision; isSettled: boolean; problem?: string };
 }
 
 export interface SummaryFilter {
   repositories: string[];
-  /** `active` is anything unfinished. `attention` is an open question or a change that awaits a decision. */
+  /** `active` is anything unfinished. `attention` is an open question, a proposed team or a change that awaits a decision. */
   state?: 'active' | 'attention' | 'completed' | 'failed' | 'cancelled';
   agent?: string;
   person?: string;

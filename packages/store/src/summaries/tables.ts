@@ -15,6 +15,7 @@ export interface SummaryColumns {
   reason: Reason | null;
   ended_at: number | null;
   stopping: Flag;
+  proposing: Flag;
   has_change: Flag;
   superseded: Flag;
   settled: Flag;

@@ -112,7 +112,7 @@ export function Ask({ line, question }: { line: RunLine; question: Question }): 
   );
 }
 
-function useControl<Reply>({ id }: RunLine, action: string): UseMutationResult<Reply, Error, object> {
+export function useControl<Reply>({ id }: RunLine, action: string): UseMutationResult<Reply, Error, object> {
   return useMutation({
     mutationFn: (body: object) => post<Reply>(`/api/runs/${encodeURIComponent(id)}/${action}`, body),
     onError: toast,

@@ -28,11 +28,17 @@ export function Status({ line }: { line: RunLine }): ReactNode {
   );
 }
 
-function lookOf({ status, reason, isStopping, question }: RunLine): [string, string, LucideIcon] {
+function lookOf({
+  status,
+  reason,
+  isStopping,
+  isProposing,
+  question,
+}: RunLine): [string, string, LucideIcon] {
   const limit = reason && LIMITS[reason];
   if (limit) return [limit, 'warn', TriangleAlert];
   if (isStopping) return ['Stopping', 'plain', LoaderCircle];
-  if (question) return ['Needs you', 'warn', CirclePause];
+  if (question || isProposing) return ['Needs you', 'warn', CirclePause];
   switch (status) {
     case 'queued':
       return ['Queued', 'plain', CircleDashed];

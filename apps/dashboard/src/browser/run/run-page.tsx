@@ -6,6 +6,7 @@ import type { RunLine, RunView } from '../../api.ts';
 import { Ask, Controls } from '../parts/controls.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';
 import { Status } from '../parts/status.tsx';
+import { TeamProposal } from '../parts/team-proposal.tsx';
 import { Ago, Duration } from '../parts/time.tsx';
 import { useServer } from '../server.ts';
 import { ReportTab } from './report-tab.tsx';
@@ -48,6 +49,7 @@ export function RunPage({ id, tab = 'report' }: { id: string; tab?: string }): R
                   <Ask key={line.id + line.question.callId} line={line} question={line.question} />
                 ),
             )}
+            {run.line.proposal && <TeamProposal line={run.line} proposal={run.line.proposal} />}
             <nav className="tabs" aria-label="Parts of the run">
               {TABS.map(({ name, label }) => (
                 <Link

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { RunLine } from '../../api.ts';
 import { Ask, Controls } from '../parts/controls.tsx';
+import { TeamProposal } from '../parts/team-proposal.tsx';
 import { Status } from '../parts/status.tsx';
 import { Ago, Duration } from '../parts/time.tsx';
 
@@ -51,7 +52,7 @@ function Rows({ line, depth }: { line: RunLine; depth: number }): ReactNode {
           <div className="name" style={{ marginLeft: Math.max(0, depth - 1) * 14 }}>
             {depth > 0 && <CornerDownRight className="muted" />}
             <Link href={`/runs/${id}`}>{agent}</Link>
-            {!['agent', 'child', agent].includes(role) && <span className="badge">{role}</span>}
+            {!['agent', 'child', 'specialist', agent].includes(role) && <span className="badge">{role}</span>}
             {children.length > 0 && (
               <button
                 className="expander"
@@ -96,6 +97,13 @@ function Rows({ line, depth }: { line: RunLine; depth: number }): ReactNode {
         <tr className="asking">
           <td colSpan={7}>
             <Ask key={question.callId} line={line} question={question} />
+          </td>
+        </tr>
+      )}
+      {line.proposal && (
+        <tr className="asking">
+          <td colSpan={7}>
+            <TeamProposal line={line} proposal={line.proposal} />
           </td>
         </tr>
       )}
