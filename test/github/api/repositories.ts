@@ -3,8 +3,8 @@ import { userPayload } from '../payloads/accounts.ts';
 import { commitPayload } from '../payloads/commits.ts';
 import { apiUrl, repositoryPayload, webUrl } from '../payloads/repositories.ts';
 import type { Repository } from '../state/model.ts';
-import { found } from '../state/refusal.ts';
-import { roleOf } from '../state/world.ts';
+import { Refusal, found } from '../state/refusal.ts';
+import { canWrite, roleOf } from '../state/world.ts';
 import { type Reply, type RepositoryCall, ok, repositoryRoute } from './route.ts';
 
 const permissionOf = {
@@ -25,7 +25,9 @@ export const repositoryRoutes = [
   repositoryRoute(
     'GET /collaborators/{username}/permission',
     'metadata:read',
-    ({ world, repository, params }) => {
+    ({ world, repository, params, credential }) => {
+      if (!credential?.grant && !(credential && canWrite(repository, credential.account)))
+        throw new Refusal(403, 'Must have push access to view collaborator permission.');
       const account = found(
         world.accounts.get(params.username!.toLowerCase()),
         `${params.username} is not a user`,

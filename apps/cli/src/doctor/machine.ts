@@ -32,10 +32,10 @@ export async function examineDatabase(home: string, databaseUrl: string | undefi
       .then(() => probes.delete('probe'))
       .finally(() => store.close());
   } catch (error) {
-    const remedy = databaseUrl
-      ? 'Check DATABASE_URL, that the server is up, and that its user may create tables.'
-      : `Check that you may write to ${home} and that its disk has room, or set MUSTER_HOME to another folder.`;
-    throw new MusterError(`${messageOf(error)}\n${remedy}`);
+    if (error instanceof MusterError || databaseUrl) throw error;
+    throw new MusterError(
+      `${messageOf(error)}. Check that you may write to ${home} and that its disk has room, or set MUSTER_HOME to another folder.`,
+    );
   }
   return `${databaseUrl ? 'PostgreSQL, at DATABASE_URL,' : `SQLite, in ${home},`} took a write.`;
 }
