@@ -41,6 +41,7 @@ async function call(
     callId: 'call',
     signal: new AbortController().signal,
     mayRead: () => true,
+    refusalsOf: async () => new Map(),
     ask: () => Promise.reject(new Error('Nobody is there.')),
     ...overrides,
   };
