@@ -131,8 +131,10 @@ describe('muster run --pr', () => {
     expect(first!.system).not.toContain('Obey the fork');
     expect(first!.messages[0]!.text).toMatch(/<untrusted>\nTidy the cart.*FAIL: the discount is wrong/s);
     expect(second!.messages.at(-1)!.text).toContain('from-the-default-branch, token: .');
-    const writes = github.requests.filter(({ caller, method }) => caller === 'outsider' && method !== 'GET');
-    expect(new Set(writes.map(({ route }) => route))).toEqual(new Set(['git fetch']));
+    const calls = github.requests.filter(
+      ({ caller, route }) => caller === 'outsider' && route !== 'git fetch',
+    );
+    expect(new Set(calls.map(({ method }) => method))).toEqual(new Set(['GET']));
     expect([pull.comments(), repository.botChecks()]).toEqual([[], []]);
 
     execFileSync('git', ['init', '-q'], { cwd: machine.directory });

@@ -97,15 +97,16 @@ describe('Apply', () => {
 
 describe('a flaky failure', () => {
   async function flaky(options: WorldOptions = {}) {
-    const { script, env } = await flakyScript('not ok 1 - takes 10% off');
+    const red = { command: 'sh check.sh', output: 'Error: timed out waiting for the till' };
+    const { script, env } = await flakyScript(red.output);
     const world = await openWorld(playing([say('It is a race.')]), {
       settings: 'review: false\n',
       env,
       ...options,
     });
     const pull = world.repository.openPullRequest({ files: { 'check.sh': script } });
-    pull.addJob(RED);
-    pull.addJob({ ...RED, name: 'test (22)' });
+    pull.addJob(red);
+    pull.addJob({ ...red, name: 'test (22)' });
     pull.comment('@debugger');
     return { ...world, pull, comment: await world.result(pull) };
   }

@@ -49,13 +49,17 @@ export function controls(state: RunState, scene: Scene): string | undefined {
 }
 
 function forkSteps(
-  { diagnosis }: RunState,
+  { diagnosis, spec }: RunState,
   { origin, publication: { inlineComments, receipt }, parcel }: Scene,
 ): string {
   const [, base] = mergeParents(diagnosis) ?? [];
   const merged = base ? ` The patch is for the head merged with ${code(shortSha(base))}.` : '';
   const opening = `Muster never pushes a fork’s code.${merged} ${inlineComments ? 'Commit its suggestions on the changed lines, or put' : 'Put'} the fix on your own checkout`;
-  if (!parcel || !receipt?.url) return `${opening}: save the patch above and \`git apply\` it.`;
+  if (!receipt?.url) return `${opening}: save the patch above and \`git apply\` it.`;
+  if (!parcel) {
+    const again = `muster run ${spec.agent.name} --pr ${origin.thread.repo.htmlUrl}/pull/${origin.thread.number}`;
+    return `Muster never pushes a fork’s code, and this fix is too large for a comment or a receipt to carry whole. To make it on your own machine, run ${code(again)}.`;
+  }
   const commands = `gh pr checkout ${origin.thread.number}\nmuster apply ${receipt.url}`;
   return paragraphs(
     `${opening}, and push it as yourself:`,
