@@ -61,5 +61,5 @@ it('a typed decision reaches the change that is still waiting, and says when non
   issue.comment('/muster discard');
   await world.github.until(() => older.body.includes('**Discarded**'));
   issue.comment('/muster discard');
-  await world.said(issue, 'already been decided');
+  expect((await world.said(issue, '@maintainer That change')).body).toContain('already been decided');
 });

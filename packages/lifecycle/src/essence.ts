@@ -3,7 +3,7 @@ const LOOKERS = 'ls|cat|grep|rg|find|git|pwd|test|\\[+|sed|awk|head|tail|echo|wh
 const ARGUMENTS = String.raw`(?:[ \t](?:[^'"\x60;&|<()\\\n]|(?<=>)&|'[^']*'|"[^"\\]*")*)?`;
 
 const LOOK_BEFORE = new RegExp(String.raw`^(cd \S+ && )?(?:${LOOKERS})${ARGUMENTS}(?:&&|;|\n)\s*`);
-const LOOK_AFTER = new RegExp(String.raw`(?:(?:&&|\|\||;|\n)\s*echo|\|\s*(?:head|tail|cat))${ARGUMENTS}$`);
+const LOOK_AFTER = new RegExp(String.raw`(?:(?:&&|\|\||;|\n) *echo|\|\s*(?:head|tail|cat))${ARGUMENTS}$`);
 const ONLY_LOOKS = new RegExp(String.raw`^(?:cd \S+ && )?!?\s*(?:${LOOKERS})(?:\s|$)`);
 
 /**
@@ -11,7 +11,8 @@ const ONLY_LOOKS = new RegExp(String.raw`^(?:cd \S+ && )?!?\s*(?:${LOOKERS})(?:\
  * Undefined when looking is all that it does, since an edit can turn that green whether or not the code works.
  */
 export function essenceOf(command: string): string | undefined {
-  const shorter = command.trim().replace(LOOK_BEFORE, '$1').replace(LOOK_AFTER, '');
-  if (shorter !== command) return essenceOf(shorter);
-  return command === '' || ONLY_LOOKS.test(command) ? undefined : command;
+  let rest = command.trim();
+  while (LOOK_BEFORE.test(rest)) rest = rest.replace(LOOK_BEFORE, '$1');
+  while (LOOK_AFTER.test(rest)) rest = rest.replace(LOOK_AFTER, '').trimEnd();
+  return rest === '' || ONLY_LOOKS.test(rest) ? undefined : rest;
 }
