@@ -32,7 +32,7 @@ export async function endEarly(
   if (unfinished.length > 0) throw new Waiting('children');
 
   const ended = children.map((child) => child.state);
-  const conflicts = site ? await rescueChildrensWork(site, journal, ended) : [];
+  const conflicts = site ? await rescueChildrensWork(site, journal, ended).catch(unlessRefused) : [];
 
   const report = state.spec.role === 'team' ? teamReport({ state, children }) : reportSoFar(state);
   const bare: Findings = { report, citations: [], held: [] };
@@ -42,6 +42,12 @@ export async function endEarly(
   await journal.append(
     await endEvent(services, state, endingFor(state, error), { ...findings, proof, review }),
   );
+}
+
+/** Work that cannot be merged, as when the whole is too large, stays in the children's own results. */
+function unlessRefused(error: unknown): string[] {
+  if (error instanceof MusterError) return [];
+  throw error;
 }
 
 function endingFor(state: RunState, error: MusterError): Ending {

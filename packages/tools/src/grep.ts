@@ -20,6 +20,11 @@ const input = z.object({
 });
 
 export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> {
+  // Listed once: a file that the agent adds later is no news to it.
+  let listing: Promise<string[]> | undefined;
+  const allFiles = (signal: AbortSignal): Promise<string[]> =>
+    (listing ??= workspace.files.glob('**', signal));
+
   return {
     name: 'grep',
     description: 'Search files with a ripgrep regex; (?i) ignores case. context is lines around a match.',
@@ -43,7 +48,10 @@ export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> 
       const output = joinLines(
         rows.join('\n') || 'No matches. Ignored files are searched only when path names them.',
         cut && '[More matches exist. Narrow the pattern, path or glob.]',
-        !cut && withheldNote(await countWithheld(workspace, { path, glob }, context)),
+        !cut &&
+          withheldNote(
+            await countWithheld(workspace, await allFiles(context.signal), { path, glob }, context),
+          ),
       );
       return {
         status: 'done',
@@ -57,12 +65,13 @@ export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> 
 /** Counts the files in reach, matching or not: a count of matches would give a secret away a guess at a time. */
 async function countWithheld(
   { files }: Workspace,
+  all: string[],
   { path, glob }: { path?: string; glob?: string },
   context: ToolContext,
 ): Promise<number> {
   const start = (await files.resolve(path || '.')) || '.';
   const extension = /^[^!].*(\.\w+)$/.exec(glob ?? '')?.[1] ?? '';
-  const reached = (await files.glob('**', context.signal)).filter(
+  const reached = all.filter(
     (file) => file.endsWith(extension) && (start === '.' || file.startsWith(`${start}/`)),
   );
   return reached.filter((file) => !context.mayRead(file)).length;
