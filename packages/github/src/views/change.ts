@@ -39,7 +39,7 @@ export function controls(state: RunState, scene: Scene): string | undefined {
   if (!state.result?.change) return undefined;
   if (state.supersededBy && !state.decision)
     return `A follow-up, run ${code(state.supersededBy)}, has taken this change over.`;
-  if (holdsForkCode(state)) return forkSteps(state, scene);
+  if (holdsForkCode(state) && state.decision?.kind !== 'discard') return forkSteps(state, scene);
   return paragraphs(
     state.decisionProblem && `❌ **That did not work.** ${sentence(state.decisionProblem, 1500)}`,
     decisionLine(state, scene),
