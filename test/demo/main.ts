@@ -1,14 +1,19 @@
+import { once } from 'node:events';
 import { parseArgs, styleText } from 'node:util';
 import { startScriptedModel } from '../models/scripted-model.ts';
 import { startApp } from '../support/app.ts';
+import { dashboardEnv } from '../support/dashboard.ts';
 import { debuggerDemo } from './debugger.ts';
-import type { Demo } from './demo.ts';
+import { type Demo, narrate } from './demo.ts';
 import { teamDemo } from './team.ts';
 
 const DEMOS: Record<string, Demo> = { debugger: debuggerDemo, team: teamDemo };
 const PROVIDER_VARIABLE = /^(?:OPENAI|ANTHROPIC|GOOGLE_GENERATIVE_AI|OLLAMA)_(?:API_KEY|BASE_URL)$/;
 
-const { values, positionals } = parseArgs({ options: { live: { type: 'boolean' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { live: { type: 'boolean' }, serve: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const demo = DEMOS[positionals[0] ?? 'debugger'];
 const keys = Object.entries(process.env).filter(([name]) => PROVIDER_VARIABLE.test(name));
 if (!demo) fail(`The demos are: ${Object.keys(DEMOS).join(', ')}.`);
@@ -28,9 +33,14 @@ console.log(
 );
 
 const model = values.live ? undefined : await startScriptedModel(demo.script);
-const app = await startApp({ env: model?.env ?? Object.fromEntries(keys) });
+const dashboard = values.serve ? await dashboardEnv() : {};
+const app = await startApp({ env: { ...(model?.env ?? Object.fromEntries(keys)), ...dashboard } });
 try {
   await demo.play(app.github);
+  if (values.serve) {
+    narrate(`The dashboard is at ${app.url()}/dashboard/ until you press Ctrl-C. Sign in as admin.`);
+    await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  }
 } finally {
   await app.close();
   await model?.close();

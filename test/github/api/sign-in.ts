@@ -87,6 +87,8 @@ export const signInRoutes = [
       return { status: 204 };
     }),
     asClient: true,
+    // Unlike other ids, this one is not a number.
+    pattern: /^DELETE \/applications\/[^/]+\/token$/,
   },
 ];
 

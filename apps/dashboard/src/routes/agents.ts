@@ -24,7 +24,7 @@ export function agentRoutes({ engine }: Backend): Hono<Visit> {
     return context.json({
       agents: listAgents(files, env).map(({ entry }) => entry),
       scopes: SCOPES.filter((scope) => files.folders[scope] !== undefined),
-      template: scaffoldAgent('My agent'),
+      template: scaffoldAgent('my-agent'),
     } satisfies AgentsView);
   });
 

@@ -33,7 +33,7 @@ export function runView(tree: RunTree, line: RunLine, project: Project): RunView
     name: spec.agent.displayName,
     ending: result && describeEnding(state),
     related: relatedTo(state),
-    report: result?.report,
+    report: result && readable(result.report),
     detail: result?.detail,
     notes: notesOn(state),
     review: review && { ...review, badge: describeReview(review, String), runId: reviewer?.state.id },
@@ -48,6 +48,17 @@ export function runView(tree: RunTree, line: RunLine, project: Project): RunView
     turns: turnsOf(state),
     setup: setupOf(state),
   };
+}
+
+/** A reviewer, a planner and a typed agent answer in JSON. */
+function readable(report: string): string {
+  try {
+    return report.startsWith('{')
+      ? `\`\`\`json\n${JSON.stringify(JSON.parse(report), undefined, 2)}\n\`\`\``
+      : report;
+  } catch {
+    return report;
+  }
 }
 
 function relatedTo({ spec, supersededBy }: RunState): RunView['related'] {

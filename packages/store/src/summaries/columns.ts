@@ -73,9 +73,9 @@ function changesBy(body: EventBody, at: number): Changes {
     case 'team_accepted':
       return { proposing: 0, output: 'The team is at work' };
     case 'question_asked':
-      return { question: JSON.stringify(body.question) };
+      return { question: JSON.stringify(body.question), output: 'Waiting for an answer' };
     case 'question_answered':
-      return { question: null };
+      return { question: null, output: PHASES.working };
     case 'subagent_end': {
       const output = excerpt(body.detail ?? body.report);
       return {

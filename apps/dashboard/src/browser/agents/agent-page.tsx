@@ -42,7 +42,8 @@ export function AgentPage({ id }: { id: string }): ReactNode {
 function NewAgent({ view, original }: { view: AgentsView; original?: AgentSource }): ReactNode {
   const [name, setName] = useState(original?.entry.name ?? '');
   const [scope, setScope] = useState<string>(view.scopes[0] ?? 'repository');
-  const [text, setText] = useState(original?.text ?? view.template);
+  const [typed, setText] = useState(original?.text);
+  const text = typed ?? view.template.replace(/^name: .*/m, (line) => (name ? `name: ${name}` : line));
   const options = view.scopes.map((value: Scope) => ({ value, label: value }));
   return (
     <>

@@ -63,7 +63,7 @@ function Agent({ agent, project }: { agent: AgentEntry; project?: string }): Rea
         {description && <p className="muted description">{description}</p>}
         <Problems problems={problems} />
       </div>
-      <span className="muted mono tools">{tools.join(' ')}</span>
+      <span className="muted mono tools">{tools.join(', ')}</span>
       <Link
         className="button"
         aria-label={`${isEditable ? 'Edit' : 'Copy'} the ${scope} ${name}`}

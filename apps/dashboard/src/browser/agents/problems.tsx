@@ -1,6 +1,7 @@
 import type { Problem } from '@muster/registry';
 import type { ReactNode } from 'react';
 import { Notice } from '../parts/states.tsx';
+import { Ticked } from '../parts/ticked.tsx';
 
 export function Problems({ problems, showsPaths }: { problems: Problem[]; showsPaths?: boolean }): ReactNode {
   return problems.map(({ path, line, message, severity }, index) => (
@@ -11,9 +12,7 @@ export function Problems({ problems, showsPaths }: { problems: Problem[]; showsP
         </>
       )}
       {line !== undefined && <strong>Line {line}: </strong>}
-      {message
-        .split('`')
-        .map((part, position) => (position % 2 === 1 ? <code key={position}>{part}</code> : part))}
+      <Ticked text={message} />
     </Notice>
   ));
 }

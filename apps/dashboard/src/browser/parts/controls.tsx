@@ -1,11 +1,12 @@
 import type { Decision, Question } from '@muster/events';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
-import { RotateCw, Square } from 'lucide-react';
+import { CircleStop, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { RunLine } from '../../api.ts';
 import { refreshRuns } from '../live.ts';
 import { post } from '../server.ts';
+import { Ticked } from './ticked.tsx';
 import { toast } from './toast.tsx';
 
 const DECISIONS: Record<Decision, { doing: string; done: string }> = {
@@ -47,7 +48,7 @@ export function Controls({ line, isBrief }: { line: RunLine; isBrief?: boolean }
       {isOpen && !isBrief && decision('discard', 'Discard')}
       {endedAt === undefined && (
         <button className="button" disabled={stop.isPending || isStopping} onClick={() => stop.mutate({})}>
-          <Square /> Stop
+          <CircleStop /> Stop
         </button>
       )}
       {canRetry && !(isBrief && (isOpen || change?.decision)) && (
@@ -73,8 +74,10 @@ export function Ask({ line, question }: { line: RunLine; question: Question }): 
   return (
     <fieldset className="ask" disabled={isPending} aria-label={`Question from ${line.agent}`}>
       <div className="asked">
-        <p>{text}</p>
-        {target && <code>{target}</code>}
+        <p>
+          <Ticked text={text} />
+        </p>
+        {target && <code>{revealed(target)}</code>}
       </div>
       {kind === 'approval' ? (
         <div className="row">
@@ -109,6 +112,14 @@ export function Ask({ line, question }: { line: RunLine; question: Question }): 
         </form>
       )}
     </fieldset>
+  );
+}
+
+/** Characters that draw nothing, or reorder their neighbours, could make one command look like another. */
+function revealed(text: string): string {
+  return text.replaceAll(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { SunMoon } from 'lucide-react';
+import { Contrast } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 const KEY = 'muster-theme';
@@ -15,7 +15,7 @@ export function ThemeButton(): ReactNode {
       title="Light or dark"
       onClick={flip}
     >
-      <SunMoon />
+      <Contrast />
     </button>
   );
 }

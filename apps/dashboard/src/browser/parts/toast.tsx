@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { Ticked } from './ticked.tsx';
 
 let show: (message: string) => void = () => {};
 
@@ -17,7 +18,9 @@ export function Toast(): ReactNode {
   return (
     message && (
       <div className="toast" role="alert">
-        <p>{message}</p>
+        <p>
+          <Ticked text={message} />
+        </p>
         <button className="button quiet" aria-label="Dismiss" onClick={() => setMessage('')}>
           <X />
         </button>

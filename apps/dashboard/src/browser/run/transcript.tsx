@@ -25,7 +25,7 @@ export function Transcript({ run }: { run: RunView }): ReactNode {
   return (
     <>
       <div className="row">
-        <p className="muted">Everything that the model was told and said, in order.</p>
+        <p className="muted">Everything that the model was told and said in this run, in order.</p>
         <button className="button end" onClick={() => copy.mutate()} aria-live="polite">
           {copy.isSuccess ? (
             <>

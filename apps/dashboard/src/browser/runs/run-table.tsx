@@ -69,7 +69,7 @@ function Rows({ line, depth }: { line: RunLine; depth: number }): ReactNode {
         </td>
         <td className="words">
           <Link href={`/runs/${id}`} tabIndex={-1}>
-            {depth === 0 && <span>{line.task}</span>}
+            {(depth === 0 || line.role === 'child') && <span>{line.task}</span>}
             <small className={change?.problem ? 'bad' : undefined}>
               {change?.problem ?? (plainly(line.output) || line.task)}
             </small>
@@ -114,5 +114,6 @@ function Rows({ line, depth }: { line: RunLine; depth: number }): ReactNode {
 
 /** The commonest marks of Markdown are only noise in one line of text. */
 function plainly(markdown: string): string {
+  if (/^(?:```json )?\{/.test(markdown)) return 'Answered in JSON';
   return markdown.replaceAll(/`+|\*\*|(?<=^| )#{1,6} /g, '');
 }
