@@ -40,6 +40,7 @@ function withoutDetail(body: EventBody): EventBody {
         ...body,
         output: body.output.length > REMOVED.length ? REMOVED : body.output,
         diff: undefined,
+        images: undefined,
         pictures: body.pictures?.map((picture) => ({ ...picture, base64: '' })),
         images: undefined,
       };
@@ -70,6 +71,10 @@ function withoutCopies(body: EventBody): EventBody {
     }
     case 'message_added':
       return { ...body, text: '…' };
+    case 'transcript_summarised':
+      return { ...body, summary: '…' };
+    case 'tool_finished':
+      return { ...body, pictures: undefined };
     case 'model_replied': {
       const calls = body.parts.filter((part) => part.type === 'tool-call');
       return { ...body, parts: calls.map((call) => ({ ...call, input: {}, providerOptions: undefined })) };
