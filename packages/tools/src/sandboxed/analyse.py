@@ -2,7 +2,6 @@
 import ast
 import base64
 import io
-import linecache
 import traceback
 import warnings
 
@@ -48,9 +47,11 @@ def main(request):
             print(f"Only the first {MOST_CHARTS} of {len(figures)} figures are shown.")
         return {"ok": True, "charts": [chart(figure) for figure in figures[:MOST_CHARTS]]}
     except (Exception, SystemExit) as error:
+        lines = request["code"].split("\n")
         own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<code>"]
+        places = [f"Line {frame.lineno}: {lines[frame.lineno - 1].strip()}\n" for frame in own]
         cause = [str(error)] if isinstance(error, Unreadable) else traceback.format_exception_only(type(error), error)
-        print("".join(traceback.format_list(own) + cause))
+        print("".join(places + cause))
         return {"ok": False}
 
 
@@ -59,7 +60,6 @@ def load(path, **options):
 
 
 def run(code, scope):
-    linecache.cache["<code>"] = (len(code), None, code.splitlines(True), "<code>")
     tree = ast.parse(code, "<code>")
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     exec(compile(tree, "<code>", "exec"), scope)

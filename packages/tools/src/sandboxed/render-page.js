@@ -37,6 +37,8 @@ const chromium = spawn(
   { stdio: ['ignore', 'ignore', 'inherit', 'pipe', 'pipe'] },
 );
 chromium.on('exit', (code) => process.exit(code || 1));
+// A pipe breaks only when Chromium ends, which says why itself.
+for (const pipe of chromium.stdio.slice(3)) pipe.on('error', () => undefined);
 
 const replies = new Map();
 const requests = new Map();

@@ -3,13 +3,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { clip, imageSchema, MusterError } from '@muster/events';
 import { type Command, type CommandResult, removeFolder, type Sandbox } from '@muster/sandbox';
+import PQueue from 'p-queue';
 import { z } from 'zod';
 import { answerOf, feeding, sandboxedProgram } from '../sandboxed.ts';
 
 const TIMEOUT_MS = 60_000;
 const NOT_FOUND = 127;
-const FIND_CHROMIUM = `CHROMIUM=$(type -P chromium chromium-browser google-chrome | head -n 1)
+/** Debian's `chromium` is a script that needs files in /etc, which the sandbox hides, so its program comes first. */
+const FIND_CHROMIUM = `CHROMIUM=$(type -P /usr/lib/chromium/chromium chromium chromium-browser | head -n 1)
 [[ $CHROMIUM ]] || exit ${NOT_FOUND}; export CHROMIUM`;
+
+/** A model may ask for many pages in one step, and each browser takes hundreds of megabytes. */
+const browsers = new PQueue({ concurrency: 3 });
 
 export interface Order {
   url: string;
@@ -57,7 +62,7 @@ export async function render(
   // Muster's own Node, since the project's may be old or missing.
   const node = `'${process.execPath.replaceAll("'", `'\\''`)}' --input-type=module`;
   const script = `${FIND_CHROMIUM}\n${feeding(node, program)}`;
-  const result = await shell.run({ script, timeoutMs: TIMEOUT_MS, signal });
+  const result = await browsers.add(() => shell.run({ script, timeoutMs: TIMEOUT_MS, signal }), { signal });
   const { answer, printed } = await answerOf(result, renderingSchema);
   if (answer) return answer;
 
