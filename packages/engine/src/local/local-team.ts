@@ -62,8 +62,9 @@ async function begin(
   requireSoundSettings(configuration);
   if ('resume' in team) {
     const { id, spec } = (await lifecycle.tree(team.resume)).state;
-    const { root } = localOriginOf(spec);
+    const { root, url } = localOriginOf(spec);
     if (spec.role !== 'team') throw new MusterError(`Run ${id} is not a team.`);
+    if (url) throw new MusterError(`That team is for ${url}. Propose it there, with \`/team <objective>\`.`);
     if (root !== subject.root) throw new MusterError(`Run ${id} was in ${root}. Resume it from there.`);
     if (team.retry) return lifecycle.retrySpecialist(id, { role: team.retry, by: userName(), requestId });
     await lifecycle.wake(spec);

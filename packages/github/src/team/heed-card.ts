@@ -8,7 +8,7 @@ import { type LiveComment, readLiveComments } from '../inbox/live-comments.ts';
 import type { SignalOf } from '../inbox/signal.ts';
 import { job } from '../jobs.ts';
 import { type Repo, type Thread, threadKey } from '../origin.ts';
-import { freshReactions, judgeCard, judgeOverwrittenEdit } from './judge-card.ts';
+import { freshReactions, type HeardEdit, judgeCard, judgeOverwrittenEdit } from './judge-card.ts';
 
 /** Long enough for the poll to have let go of a card before it is posted and watched again. */
 const REPOST_DELAY_MS = 1000;
@@ -29,24 +29,28 @@ export async function verdictOn(
   bot: Bot,
   state: RunState,
   live: LiveComment,
+  heard?: HeardEdit,
 ): Promise<TeamControl | undefined> {
   const repo = await repoOf(bot, state);
+  const { editor } = live;
   const permitted = new Set<string>();
-  if (live.editor !== undefined) {
-    if (!live.editor.endsWith('[bot]') && (await mayCommand(bot, repo, live.editor)).allowed)
-      permitted.add(live.editor);
-  } else {
-    for (const { login } of freshReactions(live)) if (await mayReact(bot, repo, login)) permitted.add(login);
-  }
-  return judgeCard(state, live, permitted);
+  if (editor && !editor.endsWith('[bot]') && (await mayCommand(bot, repo, editor)).allowed)
+    permitted.add(editor);
+  for (const { login } of freshReactions(live)) if (await mayReact(bot, repo, login)) permitted.add(login);
+  return judgeCard(state, { live, permitted, heard, now: Date.now() });
 }
 
-/** Reads an open card from GitHub and does what it asks for. Gives the card as it was found. */
-export async function heedCard(bot: Bot, state: RunState): Promise<LiveComment | undefined> {
+/** Reads an open card from GitHub and does what it asks for. `ticked` is a yes that still waits for its webhook. */
+export async function heedCard(
+  bot: Bot,
+  state: RunState,
+  heard?: HeardEdit,
+): Promise<'ours' | 'edited' | 'ticked'> {
   const live = openRevision(state) && (await liveCard(bot, state));
-  const control = live && (await verdictOn(bot, state, live));
+  const control = live && (await verdictOn(bot, state, live, heard));
   if (control) await bot.lifecycle.controlTeam(state.id, control);
-  return live;
+  if (live?.editor === undefined) return 'ours';
+  return control ? 'edited' : 'ticked';
 }
 
 /** True once the card needs no more polling. */
@@ -80,9 +84,10 @@ export async function onRosterEdit(
   if (after === undefined && state.result) return;
   if (after === undefined || !openRevision(state)) await forgetBody(bot, state.id);
 
-  await heedCard(bot, state);
+  const heard = after === undefined ? undefined : { before, after, by: sender };
+  await heedCard(bot, state, heard);
   const { state: latest } = await bot.lifecycle.tree(state.id);
-  const missed = after !== undefined && judgeOverwrittenEdit(latest, { before, after, by: sender });
+  const missed = heard && judgeOverwrittenEdit(latest, heard);
   if (missed && (await mayCommand(bot, thread.repo, sender)).allowed)
     await bot.lifecycle.controlTeam(state.id, missed);
   await bot.engine.store.queue.send([job('publish', state.id)]);

@@ -2,31 +2,39 @@ import { hash } from 'node:crypto';
 import { openRevision, type Revision, type RunState } from '@muster/events';
 import { newEdits, type TeamControl } from '@muster/team-planner';
 import type { LiveComment, Reaction } from '../inbox/live-comments.ts';
+import { newlyTicked } from '../views/boxes.ts';
 import { openCard } from './card.ts';
 import { linesOf, readCard, type Reading } from './read-card.ts';
 
+/** How long a tick on Accept waits for the webhook that says whose it is. */
+const TICK_PATIENCE_MS = 20_000;
+
+/** One edit, as its webhook told of it. */
+export interface HeardEdit {
+  before: string;
+  after: string;
+  by: string;
+}
+
+interface Evidence {
+  live: LiveComment;
+  /** Those of its editor and reactors who may command Muster. */
+  permitted: Set<string>;
+  heard?: HeardEdit;
+  now: number;
+}
+
 /**
- * What a card, as GitHub has it this moment, asks for. Webhooks play no part, so it does not matter which of
- * them were late, repeated or lost. `permitted` are those of its editor and reactors who may command Muster.
+ * What a card, as GitHub has it this moment, asks for. Edits are read from its text, so it does not matter
+ * which webhooks were late, repeated or lost.
  */
-export function judgeCard(
-  state: RunState,
-  live: LiveComment,
-  permitted: Set<string>,
-): TeamControl | undefined {
+export function judgeCard(state: RunState, evidence: Evidence): TeamControl | undefined {
+  const { body, editor } = evidence.live;
   const open = openRevision(state);
   if (!open) return undefined;
-  if (live.editor !== undefined) return judgeEdit(state, open, live.body, live.editor, permitted);
-  // Our own write of the latest revision has yet to land.
-  if (textOf(live.body) !== textOf(openCard(state.spec, open))) return undefined;
-
-  // When people disagree, the no is heard first.
-  const votes = freshReactions(live).filter(({ login }) => permitted.has(login));
-  const vote = votes.find(({ isYes }) => !isYes) ?? votes[0];
-  if (!vote) return undefined;
-  return vote.isYes
-    ? { kind: 'accept', revision: open.number, by: vote.login }
-    : { kind: 'cancel', by: vote.login };
+  if (editor !== undefined) return judgeEdit(state, open, editor, evidence);
+  // Otherwise our own write of the latest revision has yet to land.
+  return textOf(body) === textOf(openCard(state.spec, open)) ? judgeReactions(open, evidence) : undefined;
 }
 
 /** GitHub's times are whole seconds, so a reaction in the same second as a change may have come before it. */
@@ -45,7 +53,7 @@ export function withTypedYes(live: LiveComment, login: string, at: number): Live
  */
 export function judgeOverwrittenEdit(
   state: RunState,
-  { before, after, by }: { before: string; after: string; by: string },
+  { before, after, by }: HeardEdit,
 ): TeamControl | undefined {
   const open = openRevision(state);
   const [earlier, reading] = [readCard(state, before), readCard(state, after)];
@@ -63,35 +71,45 @@ export function judgeOverwrittenEdit(
     : undefined;
 }
 
-function judgeEdit(
-  state: RunState,
-  open: Revision,
-  body: string,
-  by: string,
-  permitted: Set<string>,
-): TeamControl {
-  const asked = { by, requestId: requestIdOf(body) };
+/** When people disagree, the no is heard first. */
+function judgeReactions(open: Revision, { live, permitted }: Evidence): TeamControl | undefined {
+  const votes = freshReactions(live).filter(({ login }) => permitted.has(login));
+  const vote = votes.find(({ isYes }) => !isYes) ?? votes[0];
+  if (!vote) return undefined;
+  return vote.isYes
+    ? { kind: 'accept', revision: open.number, by: vote.login }
+    : { kind: 'cancel', by: vote.login };
+}
+
+function judgeEdit(state: RunState, open: Revision, by: string, evidence: Evidence): TeamControl | undefined {
+  const { live, permitted, now } = evidence;
+  const asked = { by, requestId: requestIdOf(live.body) };
   const undo = (reason: string): TeamControl => ({ kind: 'undo', reason, ...asked });
   if (!permitted.has(by)) return undo('They may not command Muster in this repository.');
 
-  const reading = readCard(state, body);
+  const reading = readCard(state, live.body);
   if ('problem' in reading) return undo(reading.problem);
-  if (reading.ticked.includes('cancel')) return { kind: 'cancel', by };
-  if (isReplaced(state, reading.revision)) return undo('It was made to an earlier proposal.');
-  if (reading.ticked.includes('revise') && !reading.note && reading.edits.length === 0)
+  const { revision, edits, ticked, note } = reading;
+  if (ticked.includes('cancel')) return { kind: 'cancel', by };
+  if (isReplaced(state, revision)) return undo('It was made to an earlier proposal.');
+  if (ticked.includes('revise') && !note && edits.length === 0)
     return undo('A revision needs a note. Write it beside the box, or type `/muster revise <note>`.');
+  if (!isPlainYes(reading))
+    return { kind: 'change', edits: newEdits(open.roster, edits), note, onCard: true, ...asked };
 
-  if (isPlainYes(reading)) {
-    if (reading.revision === open) return { kind: 'accept', revision: open.number, by };
-    return undo('The team had changed by the time Accept was ticked.');
-  }
-  return {
-    kind: 'change',
-    edits: newEdits(open.roster, reading.edits),
-    note: reading.note,
-    onCard: true,
-    ...asked,
-  };
+  if (revision !== open) return undo('The team had changed by the time Accept was ticked.');
+  if (isEditorsOwnTick(evidence)) return { kind: 'accept', revision: open.number, by };
+  const isOverdue = now - (live.editedAt ?? 0) > TICK_PATIENCE_MS;
+  return (
+    judgeReactions(open, evidence) ??
+    (isOverdue ? undo('GitHub did not say who ticked Accept. Tick it again.') : undefined)
+  );
+}
+
+/** The box may have been ticked by someone else, on a different team, before the last editor put that back. */
+function isEditorsOwnTick({ live, heard }: Evidence): boolean {
+  if (!heard || heard.by !== live.editor || textOf(heard.after) !== textOf(live.body)) return false;
+  return newlyTicked(heard.before, heard.after).includes('accept');
 }
 
 /** Beside any other change, a tick on Accept is not one: the total and the order have not been shown yet. */

@@ -36,10 +36,11 @@ async function publishCard(
 ): Promise<void> {
   const { id } = seen.state;
   // An edit is taken in before it is written over, whatever became of its webhook.
-  const live = await heedCard(bot, seen.state);
-  if (live?.editor !== undefined) await forgetBody(bot, id);
+  const found = await heedCard(bot, seen.state);
+  if (found === 'ticked') return;
+  if (found === 'edited') await forgetBody(bot, id);
 
-  const tree = live ? await bot.lifecycle.tree(id) : seen;
+  const tree = openRevision(seen.state) ? await bot.lifecycle.tree(id) : seen;
   const body = teamCard(tree, publication.receipt?.url);
   if (!body) return;
   const key = rosterKey(id);
