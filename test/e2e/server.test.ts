@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { serve } from '@muster/github-app';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startGitHub } from '../github/index.ts';
@@ -88,6 +91,25 @@ test('a dropped webhook is asked for at the next look, once', async () => {
   expect(jobs).toContainEqual(expect.objectContaining({ kind: 'catch-up', count: 1 }));
 });
 
+test('behind a relay, which accepts everything, a webhook that never arrived is asked for', async () => {
+  const { github, repository, bot, url, said } = await openWorld(silent);
+  bot().app.isRelayed = true;
+  const issue = repository.openIssue();
+  await github.delivered();
+
+  const relay = createServer((_, response) => response.end());
+  onTestFinished(() => relay.close().closeAllConnections());
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  github.deliverTo(`http://127.0.0.1:${(relay.address() as AddressInfo).port}`);
+  issue.comment('/muster help');
+  await github.delivered();
+
+  github.deliverTo(`${url()}/api/github/webhooks`);
+  await bot().engine.store.queue.send([{ kind: 'catch-up', key: 'app' }]);
+  await said(issue, '/muster status');
+  expect(github.deliveries.filter(({ redelivery }) => redelivery)).toHaveLength(1);
+});
+
 async function environment(place: { home: string; databaseUrl?: string }) {
   const github = await startGitHub();
   onTestFinished(() => github.close());
@@ -97,6 +119,15 @@ async function environment(place: { home: string; databaseUrl?: string }) {
     env: { ...local, ...github.env, MUSTER_HOME: place.home, DATABASE_URL: place.databaseUrl },
   };
 }
+
+test('GITHUB_API_URL serves in place of GHE_HOST', async () => {
+  const { github, env } = await environment(await temporaryPlace());
+  const app = await serve({ ...env, GHE_HOST: undefined, GITHUB_API_URL: github.apiUrl });
+  onTestFinished(() => app.close());
+  github.deliverTo(app.webhookUrl!);
+  const issue = github.createRepository({ files: { 'a.txt': 'a' } }).openIssue({ body: '/muster help' });
+  await github.until(() => issue.botComment('/muster status'));
+});
 
 test('a role needs PostgreSQL', async () => {
   const { env } = await environment(await temporaryPlace());

@@ -38,7 +38,7 @@ export async function carryOutDecision(bot: Bot, { key: runId, signal }: JobAtte
 
 async function act(bot: Bot, state: RunState, signal: AbortSignal): Promise<Outcome> {
   const change = state.result?.change;
-  if (!change) return {};
+  if (!change) throw new MusterError('This change was erased when the App was removed from the repository.');
   const origin = await currentOrigin(bot.books, state.spec);
   if (state.decision?.kind === 'keep') return keep(bot, state, origin, change);
 

@@ -36,6 +36,8 @@ export async function publishRun(bot: Bot, { key: runId }: JobAttempt): Promise<
   };
   if (tree.state.spec.role === 'team') await publishTeam(bot, tree, scene);
   if (isOnlyProposed(tree.state)) return publishQuestions(bot, tree, scene);
+  const departure = await bot.books.departures.get(String(scene.origin.thread.repo.id));
+  if (departure?.reason === 'removed') return;
   await (tree.state.result ? publishResult(bot, tree, scene) : publishProgress(bot, tree, scene));
 }
 
