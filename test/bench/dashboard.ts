@@ -1,7 +1,6 @@
 // Times the dashboard's routes over HTTP with many runs stored: node test/bench/dashboard.ts [sqlite|postgres] [runs]
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { mock } from 'node:test';
 import { DAY_MS } from '@muster/events';
 import { startApp } from '../support/app.ts';
 import { dashboardEnv, signIn } from '../support/dashboard.ts';
@@ -58,18 +57,18 @@ try {
 async function fill(keys: string[], runs: number) {
   const daily = Math.ceil(runs / DAYS);
   const started = performance.now();
-  mock.timers.enable({ apis: ['Date'], now: Date.now() - (DAYS - 1) * DAY_MS });
   for (let number = 0; number < daily; number += 1) {
     const repository = keys[Math.floor(number / 7) % keys.length]!;
     await storePastRun(app.bot().engine.store, number, repository, `person-${number % PEOPLE}`);
   }
-  mock.timers.reset();
   const each = (performance.now() - started) / daily / 2;
 
   const days = `with recursive days (n) as (select 1 union all select n + 1 from days where n < ${DAYS - 1})`;
   const kept = `agent, role, thread, repository, status, last_seq, lease, updated_at, person, model, thinking,
     day_ceiling, cost, reason, ended_at, has_change, settled, decision, search, task, output`;
   const statements = `
+    update runs set created_at = created_at - ${(DAYS - 1) * DAY_MS};
+    update tallies set day = day - ${DAYS - 1};
     ${days} insert into runs (id, created_at, ${kept})
       select id || '-' || n, created_at + cast(n as bigint) * ${DAY_MS}, ${kept} from runs, days order by n, position;
     update runs set family = position;

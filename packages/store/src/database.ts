@@ -21,6 +21,8 @@ export interface Feed {
 export interface Database {
   sql: Sql;
   feed: Feed;
+  /** The function that finds one text in another. SQLite's `like` is five times slower. */
+  findText: 'instr' | 'strpos';
   /** The jobs that outlive a process. Only a server has them. */
   backlog?: Backlog;
   /** Where a journal of ours keeps copies of what has been deleted. */

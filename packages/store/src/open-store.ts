@@ -48,7 +48,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
 
   return {
     runs: createRuns(database, queue),
-    summaries: readSummaries(sql),
+    summaries: readSummaries(database),
     queue,
     ledger: (lease) => createLedger(sql, lease),
     records: (collection, schema) => createRecords(sql, queue, collection, schema),

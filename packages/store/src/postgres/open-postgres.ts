@@ -48,7 +48,13 @@ export async function openPostgres(url: string, server: boolean, log: Log): Prom
       missedSince: (time) => runsSince(sql, time),
     });
     if (server) sends = await openChannel({ name: 'muster_sends', boss, log });
-    return { sql, feed: appends, backlog: sends && new PostgresBacklog(sql, boss, sends, log), close };
+    return {
+      sql,
+      feed: appends,
+      findText: 'strpos',
+      backlog: sends && new PostgresBacklog(sql, boss, sends, log),
+      close,
+    };
   } catch (error) {
     await close();
     if (error instanceof MusterError) throw error;

@@ -38,6 +38,7 @@ export async function openSqlite(home: string, server: boolean, log: Log): Promi
     return {
       sql,
       feed,
+      findText: 'instr',
       backlog: server ? await openSqliteBacklog(sql) : undefined,
       emptyJournal: () => raw`pragma wal_checkpoint(truncate)`.execute(opened),
       async close() {

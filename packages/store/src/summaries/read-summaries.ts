@@ -1,6 +1,6 @@
 import { DAY_MS, questionSchema } from '@muster/events';
 import { type AliasedRawBuilder, type Selectable, type SelectQueryBuilder, sql } from 'kysely';
-import type { Sql } from '../database.ts';
+import type { Database } from '../database.ts';
 import type { Tables } from '../tables.ts';
 import type { Dimension, Period, RunSummary, Summaries, SummaryFilter } from './summaries.ts';
 
@@ -9,7 +9,7 @@ type Runs = SelectQueryBuilder<Tables, 'runs', object>;
 const UNFINISHED = ['queued', 'running', 'waiting'] as const;
 const BATCH = 1000;
 
-export function readSummaries(database: Sql): Summaries {
+export function readSummaries({ sql: database, findText }: Database): Summaries {
   const runs = database.selectFrom('runs');
   const tallies = (
     { repositories, fromDay }: Period,
@@ -23,7 +23,7 @@ export function readSummaries(database: Sql): Summaries {
 
   return {
     async list(filter) {
-      const families = matching(runs, filter).select('family').distinct().orderBy('family', 'desc');
+      const families = matching(runs, filter, findText).select('family').distinct().orderBy('family', 'desc');
       const members = runs.where('family', 'in', families.limit(filter.limit));
       return read(members.orderBy('family', 'desc'));
     },
@@ -78,14 +78,17 @@ export function readSummaries(database: Sql): Summaries {
 function matching(
   runs: Runs,
   { repositories, state, agent, person, search = '', before }: SummaryFilter,
+  findText: Database['findText'],
 ): Runs {
   let query = within(runs, repositories);
   if (before !== undefined) query = query.where('family', '<', before);
   if (agent !== undefined) query = query.where('agent', '=', agent);
   if (person !== undefined) query = query.where('person', '=', person);
-  for (const word of search.toLowerCase().match(/\S+/g) ?? []) {
-    query = query.where(sql<boolean>`search like ${`%${word.replaceAll(/[!%_]/g, '!$&')}%`} escape '!'`);
-  }
+  // The longest word is the likeliest to rule a run out.
+  const words = (search.toLowerCase().match(/\S+/g) ?? []).toSorted(
+    (first, second) => second.length - first.length,
+  );
+  for (const word of words) query = query.where(sql<boolean>`${sql.raw(findText)}(search, ${word}) > 0`);
 
   if (state === undefined) return query;
   if (state === 'active') return query.where('status', 'in', UNFINISHED);
