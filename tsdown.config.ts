@@ -25,6 +25,11 @@ export default defineConfig({
   report: false,
   // The dashboard's pages go into the folder that this has just emptied.
   hooks: {
-    'build:done': () => void execFileSync('vite', ['build'], { cwd: 'apps/dashboard', stdio: 'inherit' }),
+    'build:done': () =>
+      void execFileSync(process.execPath, ['../../node_modules/vite/bin/vite.js', 'build'], {
+        cwd: 'apps/dashboard',
+        env: {},
+        stdio: 'inherit',
+      }),
   },
 });

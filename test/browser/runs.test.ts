@@ -170,6 +170,12 @@ test('a proposed team is accepted with one click, and its members nest under it'
   await page.locator('.runs tbody tr:first-child', { hasText: 'Completed' }).waitFor();
   await press(page, 'team');
   await see(page, 'Receipt');
+  expect(await page.getByRole('table').getByRole('link').allInnerTexts()).toEqual([
+    'team',
+    'planner',
+    'mapper',
+    'checker',
+  ]);
   await inspect(page, 'team');
 });
 

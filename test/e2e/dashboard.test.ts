@@ -46,15 +46,18 @@ it('shows a person only the repositories that they can write to, on every route 
     `runs/${hidden.id}`,
   ];
   for (const path of reads) {
-    expect((await maintainer.get(`/${path}?project=${project}`)).status, path).toBe(404);
-    expect((await callerOf(url, 'muster_session=made-up').get(`/${path}`)).status, path).toBe(401);
+    expect([path, (await maintainer.get(`/${path}?project=${project}`)).status]).toEqual([path, 404]);
+    expect([path, (await callerOf(url, 'muster_session=made-up').get(`/${path}`)).status]).toEqual([
+      path,
+      401,
+    ]);
   }
   const body = { project, changes: {}, scope: 'repository', name: 'x', text: '', id: 'x', version: '' };
   const controls = ['stop', 'answer', 'accept', 'decide', 'retry'].map(
     (control) => `runs/${hidden.id}/${control}`,
   );
   for (const path of [...controls, 'settings', 'agents/check', 'agents/save', 'agents/delete'])
-    expect((await maintainer.post(`/${path}`, body)).status, path).toBe(404);
+    expect([path, (await maintainer.post(`/${path}`, body)).status]).toEqual([path, 404]);
 
   for (const origin of ['http://127.0.0.1:1', 'null', ''])
     expect((await maintainer.post(`/runs/${shown.id}/stop`, {}, origin)).status).toBe(403);

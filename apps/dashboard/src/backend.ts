@@ -41,7 +41,7 @@ export interface ProjectFiles {
   save(edit: FileEdit): Promise<Saved>;
 }
 
-export interface FileEdit {
+interface FileEdit {
   scope: Scope;
   path: string;
   /** Absent deletes the file. */

@@ -5,7 +5,7 @@ import { optionsAskedFor } from '@muster/lifecycle';
 export interface Retries {
   /** Gives the new run's id as soon as it is queued. */
   start(state: RunState): Promise<string>;
-  ended(): Promise<void>;
+  ended(): Promise<unknown>;
 }
 
 /** Each retry is what `muster run` would do, in this process, until `signal` stops it. */
@@ -53,6 +53,6 @@ export function startRetries(env: Environment, signal: AbortSignal): Retries {
       );
       return promise;
     },
-    ended: async () => void (await Promise.all(running)),
+    ended: () => Promise.all(running),
   };
 }

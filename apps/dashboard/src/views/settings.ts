@@ -21,7 +21,7 @@ export function settingsView(operator: Operator, configuration: Configuration): 
 /** The file with only these keys changed. Its comments and other settings stay. An empty value unsets a key. */
 export function editSettings(
   operator: Operator,
-  { settingsFile, broken }: Configuration,
+  { settingsFile, broken }: Pick<Configuration, 'settingsFile' | 'broken'>,
   changes: Record<string, string>,
 ): { path: string; text: string } {
   if (broken) throw refusal(409, `Mend the file first.\n${broken.message}`);
@@ -62,7 +62,11 @@ function settingView(operator: Operator, field: Field, chosen: unknown): Setting
     value,
     help: field.help(policy),
     inherited: inherited === undefined ? 'automatic' : field.show(inherited),
-    options: options.map(({ meaning: _, ...option }) => option),
+    options: options.map((option) => ({
+      value: option.value,
+      label: option.label,
+      isAllowed: option.isAllowed,
+    })),
   };
 }
 
