@@ -19,7 +19,7 @@ export interface AgentOutcome {
   merged?: { change: Change; conflicts: string[] };
 }
 
-export interface TwinRequest {
+interface TwinRequest {
   name: string;
   message: string;
   persona?: string;
