@@ -59,43 +59,48 @@ describe('a proposal', () => {
 
   test('is found among words and fences', () => {
     expect(
-      readProposal(`Here is {my} plan:\n\`\`\`json\n${reply([role('a')])}\n\`\`\``, bounds),
+      readProposal(`Here is {my} plan:\n\`\`\`json\n${reply([role('ant')])}\n\`\`\``, bounds),
     ).toHaveProperty('roster');
   });
 
   test('reuses an agent’s prompt, rules and tools, but never its power to delegate', () => {
-    const [specialist] = rosterOf([role('a', { agent: 'scout', tools: undefined })]).specialists;
+    const [specialist] = rosterOf([role('ant', { agent: 'scout', tools: undefined })]).specialists;
     expect(specialist).toMatchObject({
       reuses: 'scout',
-      agent: { name: 'a', prompt: 'You scout.', rules, tools: ['read'] },
+      agent: { name: 'ant', prompt: 'You scout.', rules, tools: ['read'] },
     });
   });
 
   test.each([
     ['prose', 'I would use three roles.', 'not JSON'],
-    ['no command', reply([role('a')], ''), 'command'],
-    ['a command of two lines', reply([role('a')], 'true\nrm x'), 'one line'],
+    ['no command', reply([role('ant')], ''), 'command'],
+    ['a command of two lines', reply([role('ant')], 'true\nrm x'), 'one line'],
     ['no roles', reply([]), 'specialists'],
-    ['an unknown tool', reply([role('a', { tools: ['deploy'] })]), 'cannot have deploy'],
-    ['delegation', reply([role('a', { tools: ['task'] })]), 'cannot have task'],
-    ['an unpriced model', reply([role('a', { model: 'acme/new' })]), 'no price'],
-    ['a cycle', reply([role('a', { after: ['b'] }), role('b', { after: ['a'] })]), 'cycle'],
-    ['a role after itself', reply([role('a', { after: ['a'] })]), 'cycle'],
-    ['an unknown predecessor', reply([role('a', { after: ['z'] })]), 'z, which is not a role'],
-    ['a repeated name', reply([role('a'), role('a')]), 'Two roles'],
-    ['a name of Muster’s', reply([role('reviewer')]), 'keeps that name'],
-    ['a name with markup', reply([role('**a**')]), 'letters, digits'],
-    ['a role over the run ceiling', reply([role('a', { max_cost: 2.5 })]), 'over the $2.00'],
-    ['an unknown agent', reply([role('a', { agent: 'ghost' })]), 'not an agent'],
+    ['an unknown tool', reply([role('ant', { tools: ['deploy'] })]), 'cannot have deploy'],
+    ['delegation', reply([role('ant', { tools: ['task'] })]), 'cannot have task'],
+    ['an unpriced model', reply([role('ant', { model: 'acme/new' })]), 'no price'],
+    ['a cycle', reply([role('ant', { after: ['b'] }), role('b', { after: ['ant'] })]), 'cycle'],
+    ['a role after itself', reply([role('ant', { after: ['ant'] })]), 'cycle'],
+    ['an unknown predecessor', reply([role('ant', { after: ['z'] })]), 'z, which is not a role'],
+    ['a repeated name', reply([role('ant'), role('ant')]), 'Two roles'],
+    ['a name of Muster’s', reply([role('reviewer')]), 'reserved'],
+    ['a name that a typed command could not tell from prose', reply([role('all')]), 'reserved'],
+    ['a name with markup', reply([role('**ant**')]), 'letters, digits'],
+    ['a role over the run ceiling', reply([role('ant', { max_cost: 2.5 })]), 'over the $2.00'],
+    ['an unknown agent', reply([role('ant', { agent: 'ghost' })]), 'not an agent'],
     [
       'a tool that its agent lacks',
-      reply([role('a', { agent: 'scout', tools: ['bash'] })]),
+      reply([role('ant', { agent: 'scout', tools: ['bash'] })]),
       'cannot have bash',
     ],
-    ['more than its agent may spend', reply([role('a', { agent: 'scout', max_cost: 1 })]), 'over the $0.50'],
+    [
+      'more than its agent may spend',
+      reply([role('ant', { agent: 'scout', max_cost: 1 })]),
+      'over the $0.50',
+    ],
     [
       'a total that only fits without the overhead',
-      reply(['a', 'b', 'c'].map((name) => role(name, { max_cost: 1.5 }))),
+      reply(['ant', 'b', 'c'].map((name) => role(name, { max_cost: 1.5 }))),
       'total is $5.10',
     ],
   ])('with %s has a fault', (_, text, fault) => {
@@ -117,34 +122,34 @@ describe('a proposal', () => {
 
 describe('an edit', () => {
   const roster = rosterOf([
-    role('a'),
-    role('b', { after: ['a'] }),
+    role('ant'),
+    role('b', { after: ['ant'] }),
     role('c', { after: ['b'] }),
-    role('d', { after: ['a', 'b'] }),
+    role('d', { after: ['ant', 'b'] }),
   ]);
 
   test('that removes a role rewires those after it, and lowers the total', () => {
-    expect([describeOrder(roster), ancestorsOf(roster, 'c')]).toEqual(['a → b → c + d', ['a', 'b']]);
+    expect([describeOrder(roster), ancestorsOf(roster, 'c')]).toEqual(['ant → b → c + d', ['ant', 'b']]);
     const edited = applyEdit(roster, { kind: 'remove', role: 'b' });
     expect(edited.specialists.map(({ name, after }) => [name, after])).toEqual([
-      ['a', []],
-      ['c', ['a']],
-      ['d', ['a']],
+      ['ant', []],
+      ['c', ['ant']],
+      ['d', ['ant']],
     ]);
     expect(totalOf(roster) - totalOf(edited)).toBe(500_000);
   });
 
   test.each([
-    [{ kind: 'limit', role: 'a', amount: 510_000 }, 'never raised'],
-    [{ kind: 'limit', role: 'a', amount: 5000 }, 'least limit'],
-    [{ kind: 'edit', role: 'a', text: ' ' }, 'needs 1 to 500'],
-    [{ kind: 'remove', role: 'z' }, 'It has a, b, c and d'],
+    [{ kind: 'limit', role: 'ant', amount: 510_000 }, 'never raised'],
+    [{ kind: 'limit', role: 'ant', amount: 5000 }, 'least limit'],
+    [{ kind: 'edit', role: 'ant', text: ' ' }, 'needs 1 to 500'],
+    [{ kind: 'remove', role: 'z' }, 'It has ant, b, c and d'],
   ] as const)('%j is refused', (edit, reason) => {
     expect(() => applyEdit(roster, edit)).toThrow(reason);
   });
 
   test('cannot empty the team', () => {
-    expect(() => applyEdit(rosterOf([role('a')]), { kind: 'remove', role: 'a' })).toThrow(
+    expect(() => applyEdit(rosterOf([role('ant')]), { kind: 'remove', role: 'ant' })).toThrow(
       'Cancel it instead',
     );
   });

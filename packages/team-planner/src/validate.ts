@@ -16,7 +16,9 @@ import { inDependencyOrder } from './schedule.ts';
 import { listed, LONGEST_RESPONSIBILITY, oneVisibleLine } from './words.ts';
 
 const LONGEST_COMMAND = 300;
-const RESERVED_NAMES = ['team', 'planner', 'resolver', 'reviewer'];
+/** Muster's own runs, and the words that make `/muster edit <word> …` a sentence rather than a command. */
+const RESERVED_NAME =
+  /^(?:team|planner|resolver|reviewer|the|an?|this|that|these|those|all|any|each|every|everything|my|our|your|its?|some|now|please|pls|thanks)$/;
 /** Whoever these started would be on no card. */
 const DELEGATING_TOOLS = ['task', 'specialist_team', 'pair'];
 
@@ -91,7 +93,7 @@ function settle(
 ): Specialist | undefined {
   const { name, responsibility, model: route } = role;
   const after = [...new Set(role.after)];
-  if (RESERVED_NAMES.includes(name)) fault('Muster keeps that name for itself.');
+  if (RESERVED_NAME.test(name)) fault('That name is reserved.');
   if (names.indexOf(name) !== names.lastIndexOf(name)) fault('Two roles have this name.');
   for (const other of after)
     if (!names.includes(other)) fault(`It comes after ${other}, which is not a role.`);
