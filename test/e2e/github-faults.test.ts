@@ -85,7 +85,7 @@ describe('tokens', () => {
     const { github, repository, said } = await openOperatedWorld(READ_CART);
     const files = { 'agents/shared.md': '---\ntools: read\n---\nBe shared.' };
     github.createRepository({ name: '.github', files, installation: false });
-    await said(repository.openIssue({ body: '/agents' }), '/shared');
+    expect((await said(repository.openIssue({ body: '/agents' }), 'What it does')).body).toContain('/shared');
   });
 });
 
@@ -245,6 +245,7 @@ describe('a command', () => {
     await said(issue, 'It will keep trying');
     start.mockRestore();
     await result(issue);
+    expect(issue.botComments()).toHaveLength(2);
   });
 });
 

@@ -20,6 +20,7 @@ describe('owners', () => {
     const theirs = world.github.createRepository({ owner: 'partner', files: { 'a.txt': 'a' } });
     await world.result(theirs.openIssue({ body: '/explorer look' }));
     await world.said(world.repository.openIssue({ body: '/explorer look' }), 'does not work for `acme`');
+    expect(await world.runs()).toHaveLength(1);
   });
 });
 

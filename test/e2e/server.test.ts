@@ -93,6 +93,7 @@ test('a dropped webhook is asked for at the next look, once', async () => {
 
 test('behind a relay, which accepts everything, a webhook that never arrived is asked for', async () => {
   const { github, repository, bot, url, said } = await openWorld(silent);
+  await vi.waitUntil(() => bot().books.catchUp.get('app'), 30_000);
   bot().app.isRelayed = true;
   const issue = repository.openIssue();
   await github.delivered();
@@ -126,7 +127,7 @@ test('GITHUB_API_URL serves in place of GHE_HOST', async () => {
   onTestFinished(() => app.close());
   github.deliverTo(app.webhookUrl!);
   const issue = github.createRepository({ files: { 'a.txt': 'a' } }).openIssue({ body: '/muster help' });
-  await github.until(() => issue.botComment('/muster status'));
+  expect((await github.until(() => issue.botComment())).body).toContain('/muster status');
 });
 
 test('a role needs PostgreSQL', async () => {

@@ -4,7 +4,7 @@ import { DAY_MS } from '@muster/events';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { Script } from '../models/scripted-model.ts';
 import { bash, hang, lastText, read, say, write } from '../support/scripts.ts';
-import { eventually, heldTurn, openOperatedWorld, READ_CART, WRITE_NOTE } from './operator.ts';
+import { eventually, heldTurn, openOperatedWorld, READ_CART } from './operator.ts';
 
 const SOURCE = 'const onlyInTheRepository = "a line of source that is long enough to be worth removing";';
 const files = { 'private.js': `${SOURCE}\n` };

@@ -50,7 +50,7 @@ export async function openWorld(script: Script, options: WorldOptions = {}) {
       github.until(() => thread.botComments().filter(({ body }) => body.includes('[receipt]'))[nth - 1]),
 
     /** Waits until every delivery so far has been acted on, so that a test can show that nothing came of it. */
-    async settled() {
+    settled: async () => {
       await github.delivered();
       await vi.waitUntil(
         async () => (await app.bot().books.deliveries.list('')).every(({ value }) => !value.signal),

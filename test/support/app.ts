@@ -43,7 +43,7 @@ export async function startApp(options: AppOptions) {
     env,
     bot: () => app.bot,
     url: () => app.url!,
-    async restart(whileDown?: () => unknown) {
+    restart: async (whileDown?: () => unknown) => {
       await app.close();
       await whileDown?.();
       app = await start();

@@ -4,6 +4,7 @@ import type { Bot } from '../bot.ts';
 import { isRefusal } from '../client.ts';
 import { address, type Repo } from '../origin.ts';
 import { write } from './outbox.ts';
+import { upload } from './upload.ts';
 
 /**
  * A comment can show only what a URL serves, and in a private repository only its own files are served to its readers.
@@ -25,26 +26,16 @@ export async function publishPictures(
 
     const entries: { path: string; mode: '100644'; type: 'blob'; sha: string }[] = [];
     for (const { name, base64 } of files) {
-      const blob = await write(bot, repo, 'result', ({ rest }) =>
-        rest.git.createBlob({ ...where, content: base64, encoding: 'base64' }),
-      );
-      entries.push({ path: name, mode: '100644', type: 'blob', sha: blob.data.sha });
+      const blob = { ...where, content: base64, encoding: 'base64' };
+      const { sha } = await upload(bot, repo, blob, ({ rest }) => rest.git.createBlob(blob));
+      entries.push({ path: name, mode: '100644', type: 'blob', sha });
     }
-    const tree = await write(bot, repo, 'result', ({ rest }) =>
-      rest.git.createTree({ ...where, tree: entries }),
-    );
-    const commit = await write(bot, repo, 'result', ({ rest }) =>
-      rest.git.createCommit({
-        ...where,
-        message: `Pictures of run ${runId}`,
-        tree: tree.data.sha,
-        parents: [],
-      }),
-    );
-    await write(bot, repo, 'result', ({ rest }) =>
-      rest.git.createRef({ ...where, ref: `refs/${ref}`, sha: commit.data.sha }),
-    );
-    return { commit: commit.data.sha };
+    const listing = { ...where, tree: entries };
+    const tree = await upload(bot, repo, listing, ({ rest }) => rest.git.createTree(listing));
+    const commit = { ...where, message: `Pictures of run ${runId}`, tree: tree.sha, parents: [] };
+    const { sha } = await upload(bot, repo, commit, ({ rest }) => rest.git.createCommit(commit));
+    await write(bot, repo, 'result', ({ rest }) => rest.git.createRef({ ...where, ref: `refs/${ref}`, sha }));
+    return { commit: sha };
   } catch (error) {
     if (isRefusal(error)) return { problem: messageOf(error) };
     throw error;

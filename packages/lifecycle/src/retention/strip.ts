@@ -40,7 +40,6 @@ function withoutDetail(body: EventBody): EventBody {
         ...body,
         output: body.output.length > REMOVED.length ? REMOVED : body.output,
         diff: undefined,
-        images: undefined,
         pictures: body.pictures?.map((picture) => ({ ...picture, base64: '' })),
         images: undefined,
       };
