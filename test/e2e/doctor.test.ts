@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { parse } from 'yaml';
 import { startGitHub } from '../github/index.ts';
 import { folderWith, listen } from '../registry/fixtures.ts';
 import { startNpmRegistry } from '../registry/npm-registry.ts';
@@ -90,7 +89,7 @@ jobs:
       - run: sh check.sh
       - run: sh lint.sh
         working-directory: the docs
-      - run: touch deployed && sh deploy.sh --check
+      - run: sh deploy.sh --check
   windows:
     runs-on: windows-latest
     steps: [{ run: test.bat }]
@@ -124,13 +123,17 @@ jobs:
       [],
       false,
     ]);
-    const saved = machine.file('.github/muster.yml');
-    expect(saved).toContain('# Left out: touch deployed');
-    expect(parse(saved)).toEqual({
-      build: ['sh build.sh'],
-      verify: ['sh check.sh', "cd 'the docs' && sh lint.sh"],
-      env: { GREETING: 'hello' },
-    });
+    expect(machine.file('.github/muster.yml')).toBe(`# Drafted from .github/workflows/ci.yml.
+# Left out: sh deploy.sh --check
+
+build:
+  - sh build.sh
+verify:
+  - sh check.sh
+  - cd 'the docs' && sh lint.sh
+env:
+  GREETING: hello
+`);
 
     machine.write({ '.github/muster.yml': 'setup: false\nverify: test ! -e node_modules\n' });
     expect((await machine.cli(['doctor', '--write'])).stderr).toContain('never overwritten');

@@ -24,7 +24,7 @@ it('carries over services, installs that set-up would not choose, and scripts th
     defaults: { run: { working-directory: api } }
     steps:
       - run: pip install -e '.[test]'
-      - run: cargo build --release
+      - run: cargo build --release && npm run ci
       - run: |
           export MODE=test
           pytest
@@ -38,7 +38,7 @@ it('carries over services, installs that set-up would not choose, and scripts th
   expect(parse(draft)).toEqual({
     setup: ["cd api && pip install -e '.[test]'"],
     build: ['cd api && cargo build --release'],
-    verify: ['set -e\ncd api\nexport MODE=test\npytest'],
+    verify: ['cd api && npm run ci', 'set -e\ncd api\nexport MODE=test\npytest'],
     env: { POSTGRES_DB: 'shop' },
     services: [{ name: 'postgres', port: 5433 }, { name: 'redis' }],
   });

@@ -4,8 +4,9 @@ import { EXPRESSION, readWorkflowJobs, type WorkflowJob } from './briefing/workf
 
 const TRIGGERS = ['pull_request', 'merge_group', 'push'];
 const KNOWN_IMAGE = /(?:^|\/)(postgres|redis|valkey)(?:[:@]|$)/;
-/** A script is split into its lines unless they may depend on each other. */
-const IS_PROGRAM = /^\s*(?:cd|export|source|\.|set|if|for|while|case)\s|^\s*\w+=\S*$|(?:\\|&&|\||\{)\s*$|<</m;
+/** A script is split into its commands unless they may depend on each other. */
+const IS_PROGRAM =
+  /(?:^|&&)\s*(?:cd|export|source|\.|set|if|for|while|case)\s|^\s*\w+=\S*$|(?:\\|&&|\||\{)\s*$|<</m;
 
 /** The first that matches decides. What ships, or needs the runner itself, is never taken. */
 const KINDS = [
@@ -15,11 +16,11 @@ const KINDS = [
   ],
   [
     'install',
-    /\b(?:(?:npm|pnpm|yarn|pip3?|poetry|bundle|composer) (?:ci|i|install)|uv sync|go mod download|cargo fetch|corepack \w+)\b|^yarn(?: --.*)?$/,
+    /\b(?:(?:npm|pnpm|yarn|bun|deno|pip3?|poetry|bundle|composer) (?:ci|i|install)|uv sync|go mod download|cargo fetch|corepack \w+)\b|^yarn(?: --.*)?$/,
   ],
   [
     'verify',
-    /(?:test|lint|check|spec)s?\b|\b(?:tsc|jest|mocha|tox|nox|mypy|ruff|flake8|clippy|vet|verify)\b/,
+    /(?:test|lint|check|spec)s?\b|\b(?:tsc|jest|mocha|tox|nox|mypy|ruff|flake8|clippy|vet|verify|ci)\b/,
   ],
   ['build', /\b(?:build|compile|generate|codegen)\b|^make$/],
 ] as const;
@@ -91,7 +92,9 @@ function stepsOf(job: WorkflowJob): Step[] {
     const script = step.run?.trim() ?? '';
     const directory = step['working-directory'] ?? job.defaults?.run['working-directory'] ?? '.';
     const isOptional = step['continue-on-error'] === true || /failure\(\)|windows|macos/i.test(step.if ?? '');
-    const lines = IS_PROGRAM.test(script) ? [script] : script.split('\n').map((line) => line.trim());
+    const lines = IS_PROGRAM.test(script)
+      ? [script]
+      : script.split(/['"(]/.test(script) ? '\n' : /\n|&&/).map((line) => line.trim());
     return lines
       .filter((line) => !/^(?:#.*|echo .*)?$/.test(line))
       .map((line): Step => {

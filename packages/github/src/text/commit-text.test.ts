@@ -6,11 +6,11 @@ const PIECES = `fixes|Closes|resolved|#|12|gh|GH-|-|acme/shop|https://github.com
 const ACTS =
   /#|@|\bgh-\d|\/(?:issues|pull)\/\d|:\/\/|[[\]*\n]|(?:skip-checks|authored-by)\s*:|\b(?:fixes|closes|resolved)[\s:]*$/i;
 
-it('leaves nothing that names an issue, pings, switches CI off or forges a trailer', () => {
+it('leaves nothing that names an issue, pings, switches CI off or forges a trailer', async () => {
   const text = fc
     .array(fc.constantFrom(...PIECES.split('|')), { maxLength: 8 })
     .map((pieces) => pieces.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(
       text,
       fc.integer({ min: 5, max: 80 }),
