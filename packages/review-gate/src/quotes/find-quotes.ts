@@ -9,10 +9,10 @@ type Claim = Omit<CheckedQuote, 'status'>;
 /** Outside a block quote, fewer words in quotation marks are a name or a term. */
 const FEWEST_INLINE_WORDS = 5;
 const IN_MARKS = /“([^”]+)”|"([^"]+)"/g;
-const OMISSION = /\[[^\]]*\]|…|\.{3}/;
-/** A dash after the closing mark or at the start of a line, then a link or a bare address on the same line. */
+const OMISSION = /…|\.{3}/;
+/** A dash after the closing mark, after a sentence or at the start of a line, then a link or a bare address on the same line. */
 const ATTRIBUTION =
-  /(?<=["”\n]) *(?:—|–|--?) ?(?:[^\n\uFFFC]{0,300}\uFFFC([^\uFFFC]+)\uFFFC|[^\n\uFFFC]{0,300}?(https?:\/\/\S*[^\s.,;:)]))[^\n]*/g;
+  /(?<=["”.!?\n]) *(?:—|–|--?) ?(?:[^\n\uFFFC]{0,300}\uFFFC([^\uFFFC]+)\uFFFC|[^\n\uFFFC]{0,300}?(https?:\/\/\S*[^\s.,;:)]))[^\n]*/g;
 /** Signs, separators and units stay with a number, so that −1.5% is never taken for 15. */
 const WORD =
   /(?:(?<![\p{L}\d])-)?\d+(?:[.,]\d+)*|[%<>≤≥\p{Sc}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+/gu;
@@ -44,7 +44,14 @@ function claimsIn(node: Node): Claim[] {
 function blockClaims(block: Node): Claim[] {
   const text = textOf(block);
   const attributions = [...text.matchAll(ATTRIBUTION)];
-  if (attributions.length === 0) return markedIn(text);
+  if (attributions.length === 0) {
+    const marked = markedIn(text);
+    const link = childrenOf(childrenOf(block).at(-1) ?? block).at(-1);
+    if (marked.length > 0 || link?.type !== 'link') return marked;
+    return [{ text: tidied(text.slice(0, -textOf(link).length)), url: link.url }].filter(({ url }) =>
+      /^https?:/.test(url),
+    );
+  }
   return attributions.map(({ index, 1: link, 2: bare }, position) => {
     const previous = attributions[position - 1];
     const words = text.slice(previous ? previous.index + previous[0].length : 0, index);
@@ -97,7 +104,7 @@ function readingsOf(output: string): string[] {
   return [body, tidied(textOf(fromMarkdown(body)))].map((text) => ` ${wordsOf(text).join(' ')} `);
 }
 
-/** The same words in the same order. An ellipsis or a bracket may stand for others. */
+/** The same words in the same order. An ellipsis may stand for others. */
 function holds(page: string, quote: string): boolean {
   let position = 0;
   return quote

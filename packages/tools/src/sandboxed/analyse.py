@@ -25,7 +25,6 @@ STYLE = {
     "axes.titleweight": "bold",
     "axes.axisbelow": True,
     "axes.grid": True,
-    "axes.grid.axis": "y",
     "grid.alpha": 0.3,
     "legend.frameon": False,
     "date.converter": "concise",

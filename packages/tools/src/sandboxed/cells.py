@@ -1,6 +1,8 @@
 """Gives a column of cells its type, and says what had to be interpreted. What could mean two things is never guessed."""
 import datetime
+import functools
 import re
+import unicodedata
 
 import pandas as pd
 
@@ -10,6 +12,8 @@ MISSING_VALUE = {"na", "none", "nil", "--", "?", "."}
 TRUTHS = {"true": True, "false": False, "yes": True, "no": False}
 UNIT = r"[$€£¥₹%]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD"
 NUMBER = re.compile(rf"(\()?([-+])? ?({UNIT})? ?([-+])?([.,]?\d[\d.,' ]*?)([eE][-+]?\d+)? ?({UNIT})?(-)?(?(1)\))")
+PLAIN_INTEGER = re.compile(r"-?(0|[1-9]\d{0,14})", re.A)
+PLAIN_DECIMAL = re.compile(rf"{PLAIN_INTEGER.pattern}(\.\d+)?", re.A)
 DIGITS = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?"),
@@ -21,6 +25,9 @@ MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
 WORDED_DATE = re.compile(rf"(?:[a-z]+, )?(?:{DAY}[- ]{MONTH}|{MONTH} {DAY}),?[- ](?:\d{{4}}|\d\d){TIME}", re.I)
 ZONE = re.compile(r":\d\d(\.\d+)? ?(Z|UTC|[-+]\d\d(:?\d\d)?)$")
+DATE_NAME = re.compile(r"(?<![Tt]o.)(?<![A-Za-z])(?i:date|datum)$|[a-z](?<!To)Date$")
+# 1970 to 2064, as spreadsheets count.
+SERIAL_DAYS = (25569, 60000)
 
 
 class Unreadable(Exception):
@@ -30,7 +37,7 @@ class Unreadable(Exception):
 def tidy(cell):
     if not isinstance(cell, str):
         return cell
-    text = re.sub("[\u00a0\u202f\u2009]", " ", cell).strip(" \t\r\n\u200b\ufeff")
+    text = cell.strip() if cell.isascii() else re.sub("[\u00a0\u202f\u2009]", " ", cell).strip().strip("\u200b\ufeff")
     return None if text.lower() in MISSING else text
 
 
@@ -42,11 +49,16 @@ def typed(cells, options, notes):
     if all(str(value).lower() in TRUTHS for value in values):
         return cells.map(lambda cell: TRUTHS.get(str(cell).lower())).astype("boolean")
 
+    # Most columns of numbers need no interpreting, and this way is several times quicker.
+    plain = PLAIN_DECIMAL if options.get("decimal") == "." else PLAIN_INTEGER
+    if all(isinstance(value, str) and plain.fullmatch(value) for value in values):
+        return finished(pd.to_numeric(cells.where(cells.isin(values))), notes)
+
     for kind, fits, convert in [("numbers", is_number, numbers), ("dates", is_date, dates)]:
         misfits = {value for value in values if not fits(value)}
         if not misfits:
             return convert(cells.where(cells.isin(values)), options, notes)
-        if cells.isin(misfits).sum() < cells.count() / 5:
+        if cells.isin(misfits).sum() < cells.count() / 2:
             notes.append(f"{cells.name} is left as text. It holds {kind}, but for {example(cells, misfits)}.")
     return cells.map(str, na_action="ignore")
 
@@ -56,13 +68,16 @@ def example(cells, values):
     return f"{str(cells[row])[:60]!r} in row {row}"
 
 
+@functools.lru_cache(maxsize=2**18)
 def parts_of(text):
-    return NUMBER.fullmatch(text.replace("−", "-").replace("’", "'"))
+    return NUMBER.fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'"))
 
 
 def is_number(value):
     if not isinstance(value, str):
         return isinstance(value, (int, float))
+    if not any(map(str.isdigit, value[:8])):
+        return False
     parts = parts_of(value)
     # A leading zero, or more digits than a float keeps, marks a code.
     if not parts or re.fullmatch(r"0\d+|\d{16,}", parts[5]):
@@ -79,12 +94,19 @@ def numbers(cells, options, notes):
     if units:
         notes.append(f"{cells.name} is in {units.pop()}.")
 
-    mark = decimal_mark(cells, parsed, options)
+    mark = decimal_mark(cells, parsed, options, notes)
     amounts = {value: amount(parts, mark) for value, parts in parsed.items()}
-    return pd.to_numeric(cells.map(lambda cell: amounts.get(cell, cell), na_action="ignore"))
+    return finished(pd.to_numeric(cells.map(lambda cell: amounts.get(cell, cell), na_action="ignore")), notes)
 
 
-def decimal_mark(cells, parsed, options):
+def finished(column, notes):
+    if DATE_NAME.search(column.name) and column.dropna().between(*SERIAL_DAYS).all():
+        notes.append(f"{column.name} holds a spreadsheet's day numbers, read as dates.")
+        return pd.to_datetime(column, unit="D", origin="1899-12-30").dt.round("s")
+    return column.astype("int64") if (column % 1 == 0).all() and column.abs().max() < 2**53 else column
+
+
+def decimal_mark(cells, parsed, options, notes):
     misfits = {
         mark: {value for value, parts in parsed.items() if not pattern.fullmatch(parts[5])}
         for mark, pattern in DIGITS.items()
@@ -97,6 +119,8 @@ def decimal_mark(cells, parsed, options):
     if len(possible) == 1 or not doubtful:
         return possible[0]
     if options.get("decimal"):
+        if any("," in value for value in doubtful):
+            notes.append(f"{cells.name} has {example(cells, doubtful)}, read with decimal {options['decimal']!r}.")
         return options["decimal"]
     raise Unreadable(
         f'{cells.name} has {example(cells, doubtful)}, where the mark may be for decimals or thousands. Set decimal to "." or ",".'

@@ -42,5 +42,5 @@ def describe(cells):
 
     counts = cells.astype(str).value_counts(sort=False).sort_values(ascending=False, kind="stable")
     commonest = ", ".join(f"{value[:40]!r} ×{count}" for value, count in counts.head(5).items())
-    twins = len(counts) - counts.index.str.casefold().nunique()
-    return f"text, {len(counts)} distinct ({commonest})" + (f", {twins} differing only in case" if twins else "")
+    twins = len(counts) - counts.index.str.normalize("NFKC").str.casefold().str.strip(" .").nunique()
+    return f"text, {len(counts)} distinct ({commonest})" + (f", {twins} differing only in case or punctuation" if twins else "")

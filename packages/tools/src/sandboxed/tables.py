@@ -69,14 +69,25 @@ def without_furniture(header, body, notes):
         if not is_remark and not is_total:
             break
         footer[number] = body[number]
+    units = {number: body[number] for number in list(body)[:1] if is_units_row(body[number], list(body.values())[1:20])}
+    leave_out(units, "of units", notes)
     leave_out(repeats, "that repeat the header", notes)
     leave_out(dict(sorted(footer.items())), "of totals or remarks at the end", notes)
 
-    kept = {number: cells for number, cells in body.items() if number not in repeats and number not in footer}
+    furniture = {*units, *repeats, *footer}
+    kept = {number: cells for number, cells in body.items() if number not in furniture}
     totals = [number for number, cells in kept.items() if isinstance(cells[0], str) and TOTAL.fullmatch(cells[0].strip().rpartition(" ")[2])]
     if totals:
         notes.append(f"Rows {totals[:5]} look like totals and were kept. Leave them out before you add up.")
     return kept
+
+
+def is_units_row(cells, below):
+    """Short labels with no number among them, each above a column of numbers."""
+    labels = {position: cell for position, cell in enumerate(map(tidy, cells)) if cell is not None}
+    under = [[tidy(row[position]) for row in below if position < len(row)] for position in labels]
+    are_labels = all(isinstance(cell, str) and len(cell) <= 12 and not is_number(cell) for cell in labels.values())
+    return bool(labels) and are_labels and all(filled(column) and all(map(is_number, filled(column))) for column in under)
 
 
 def leave_out(rows, why, notes):
@@ -92,7 +103,8 @@ def frame_of(header, body, notes):
                 f"Row {number} has {len(cells)} cells and the header {len(header)}. "
                 "Put quotes round a value that holds the delimiter, or set header_row."
             )
-    short = [number for number, cells in body.items() if len(cells) < len(filled(header))]
+    named = len(filled(header))
+    short = [number for number, cells in body.items() if len(cells) < named]
     if short:
         notes.append(f"Rows {short[:10]} have fewer cells than the header. The last ones count as missing.")
 
