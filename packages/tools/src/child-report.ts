@@ -4,7 +4,7 @@ import {
   clip,
   describeChange,
   describeProof,
-  diffOf,
+  readableDiffOf,
   objectionsIn,
   type RunState,
   type ToolResult,
@@ -32,7 +32,7 @@ export function childReport({ child, merged }: AgentOutcome): ToolResult {
     status: reason === 'done' ? 'done' : 'failed',
     output,
     outcome: `${conflicts.length > 0 ? 'conflicts' : ending}, ${formatDollars(Math.round(costUsd * 1e6))}`,
-    diff: merged && clip(diffOf(merged.change), PAGE_LENGTH),
+    diff: merged && clip(readableDiffOf(merged.change), PAGE_LENGTH),
   };
 }
 

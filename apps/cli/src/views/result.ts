@@ -11,7 +11,7 @@ import {
   describeProof,
   describeQuotes,
   describeReview,
-  diffOf,
+  readableDiffOf,
   filesOfGallery,
   formatDuration,
   galleryOf,
@@ -111,7 +111,7 @@ function evidence({ result, diagnosis, setup }: RunState): string[] {
 }
 
 export function diffView(change: Change, shortened: (text: string) => string): string {
-  const coloured = shortened(diffOf(change)).replaceAll(/^[+-].*/gm, (line) =>
+  const coloured = shortened(readableDiffOf(change)).replaceAll(/^[+-].*/gm, (line) =>
     styleText(line.startsWith('+') ? 'green' : 'red', line),
   );
   return `${describeChange(change)}\n${coloured}`;

@@ -1,7 +1,7 @@
 import {
   type Change,
   describeChange,
-  diffOf,
+  readableDiffOf,
   holdsForkCode,
   isUndecided,
   mergeParents,
@@ -95,5 +95,5 @@ function decisionLine({ decision, spec }: RunState, { origin }: Scene): string |
 }
 
 function diffBlock(summary: string, change: Change, room: number): string {
-  return folded(summary, codeBlock(diffOf(change), { language: 'diff', maxBytes: room }));
+  return folded(summary, codeBlock(readableDiffOf(change), { language: 'diff', maxBytes: room }));
 }
