@@ -99,7 +99,10 @@ function settle(
     if (!names.includes(other)) fault(`It comes after ${other}, which is not a role.`);
 
   const base = role.agent ? bounds.agents.find((agent) => agent.name === role.agent) : newSpecialist(name);
-  if (!base) return void fault(`${role.agent} is not an agent that this team may reuse.`);
+  if (!base) {
+    fault(`${role.agent} is not an agent that this team may reuse.`);
+    return undefined;
+  }
 
   const available = base.tools.filter((tool) => !DELEGATING_TOOLS.includes(tool));
   const tools = [...new Set(role.tools ?? (role.agent ? available : []))];
@@ -117,6 +120,7 @@ function settle(
     return { name, responsibility, agent, reuses: role.agent ?? undefined, route, model, ceiling, after };
   } catch (error) {
     if (!(error instanceof MusterError)) throw error;
-    return void fault(error.message);
+    fault(error.message);
+    return undefined;
   }
 }

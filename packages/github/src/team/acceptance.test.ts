@@ -81,6 +81,13 @@ class Thread {
     });
   }
 
+  /** The ordinary case, in one move, so that many stories get as far as accepting an edited team. */
+  untickAndRedraw(role: string) {
+    this.edit('maintainer', EDITS[0]!(this.card.body, role));
+    this.publish();
+    this.pending.pop()!();
+  }
+
   control(control: TeamControl | undefined) {
     try {
       if (control) this.append(eventsFor(this.state, control));
@@ -123,7 +130,8 @@ const steps = fc.oneof(
   step(nothing, (t) => t.typeChange({ note: 'Again.' }), 1),
   step(fc.constantFrom(300, 1000), (t, ms) => (t.now += ms), 4),
   step(nothing, (t) => t.poll(), 3),
-  step(nothing, (t) => t.publish(), 4),
+  step(nothing, (t) => t.publish(), 2),
+  step(role, (t, name) => t.untickAndRedraw(name), 3),
   step(nothing, (t) => t.pending.pop()?.(), 8),
   step(fc.nat(9), (t, index) => t.pending.splice(index % t.pending.length, 1)[0]?.(), 3),
   step(fc.nat(9), (t, index) => t.pending[index % t.pending.length]?.(), 1),
@@ -158,7 +166,25 @@ test('however edits and reactions are reordered, repeated or lost, only a roster
   );
   // Refusing everything would be safe too.
   expect(reached.accepted).toBeGreaterThan(100);
-  expect(reached.afterEdits).toBeGreaterThan(10);
+  expect(reached.afterEdits).toBeGreaterThan(25);
+});
+
+test('a 👍 in the same second as a change is void, and one in the next is not', () => {
+  const thread = new Thread();
+  thread.react('maintainer');
+  thread.control({
+    kind: 'change',
+    edits: [{ kind: 'remove', role: 'tester' }],
+    by: 'admin',
+    requestId: '1',
+  });
+  thread.publish();
+  thread.pending.pop()!();
+  expect(thread.judge(thread.card)).toBeUndefined();
+
+  thread.now = 1000;
+  thread.react('admin');
+  expect(thread.judge(thread.card)).toEqual({ kind: 'accept', revision: 2, by: 'admin' });
 });
 
 test('an untick that a write of ours landed on is still taken when its webhook comes', () => {
