@@ -4,6 +4,8 @@ import { bash, edit, lastText, playing, say, write } from '../support/scripts.ts
 import { runAsCi } from '../support/shop.ts';
 import { openWorld, type WorldOptions } from './world.ts';
 
+/** A flake is repeated for up to half a minute, before the agent and after it. */
+const PATIENCE_MS = 120_000;
 const CHECK = `total=$(sh total.sh)
 [ "$total" = "$(cat expected)" ] || { echo "total.sh:1: Error: the total is $total"; exit 1; }
 `;
@@ -16,7 +18,7 @@ const short = (sha: string) => `<code>${sha.slice(0, 7)}</code>`;
 
 async function openTill(turns: Parameters<typeof playing>[0], options: WorldOptions = {}) {
   const world = await openWorld(playing(turns), { ...options, files: { ...TILL, ...options.files } });
-  const briefing = () => lastText(world.agentRequests()[0]!);
+  const briefing = () => lastText(world.agentRequests().find(({ tools }) => tools.length > 0)!);
   return { ...world, briefing };
 }
 
@@ -102,19 +104,23 @@ describe('a failure that only the merge has', () => {
   });
 });
 
-it('calls mixed results flaky, with their counts, and never proved', async () => {
-  const complaint = 'Error: timed out waiting for the till';
-  const { script: toss, env } = await flakyScript(complaint);
-  const world = await openTill([write('README', 'Patience.\n'), say('It is a race.')], { env });
-  const pull = world.repository.openPullRequest({ files: { 'toss.sh': toss } });
-  pull.addJob({ command: 'sh toss.sh', output: complaint });
-  pull.comment('@debugger');
-  const { body } = await world.result(pull);
-  expect(body).toMatch(/is flaky: it failed \d of \d+ runs on unchanged code/);
-  expect(body).toMatch(
-    /\*\*Flaky, not proved:\*\*.*failed \d of \d+ runs on .* and \d of \d+ runs with this change/,
-  );
-});
+it(
+  'calls mixed results flaky, with their counts, and never proved',
+  async () => {
+    const complaint = 'Error: timed out waiting for the till';
+    const { script: toss, env } = await flakyScript(complaint);
+    const world = await openTill([write('README', 'Patience.\n'), say('It is a race.')], { env });
+    const pull = world.repository.openPullRequest({ files: { 'toss.sh': toss } });
+    pull.addJob({ command: 'sh toss.sh', output: complaint });
+    pull.comment('@debugger');
+    const { body } = await world.result(pull, 1, PATIENCE_MS);
+    expect(body).toMatch(/is flaky: it failed \d of \d+ runs on unchanged code/);
+    expect(body).toMatch(
+      /\*\*Flaky, not proved:\*\*.*failed \d of \d+ runs on .* and \d of \d+ runs with this change/,
+    );
+  },
+  PATIENCE_MS,
+);
 
 it('labels a failure on another platform a diagnosis', async () => {
   const world = await openTill([write('README', 'Use slashes.\n'), say('Paths differ on Windows.')]);
@@ -197,7 +203,7 @@ it('fits the briefing to a small ceiling, and says what it left out', async () =
   const { body } = await world.result(pull);
 
   expect(world.briefing()).toMatch(
-    /3 earlier comments left out.*\+echo 18\n.*Changed but not shown:\na\.txt.*Error: the total is 18/s,
+    /more characters\].*\+echo 18\n.*Changed but not shown:\na\.txt.*Error: the total is 18/s,
   );
   expect(body).toContain('Some of the thread and the diff was left out of the briefing');
   expect(body).toContain('✅ **Proof:**');

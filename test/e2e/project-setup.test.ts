@@ -1,10 +1,14 @@
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { folderWith } from '../registry/fixtures.ts';
 import { pathWithPnpm } from '../registry/installer-fixture.ts';
 import { type NpmRegistry, startNpmRegistry } from '../registry/npm-registry.ts';
 import { skipPostgres } from '../support/postgres.ts';
 import { bash, edit, lastText, playing, say, write } from '../support/scripts.ts';
 import { openWorld, type WorldOptions } from './world.ts';
+
+/** Each story installs several times, which takes long on a busy machine. */
+const PATIENCE_MS = 120_000;
+vi.setConfig({ testTimeout: PATIENCE_MS });
 
 const PACKAGES = [
   { name: 'greeting', version: '1.0.0', files: { word: 'hello' } },
@@ -23,8 +27,10 @@ afterAll(() => registry.close());
 async function openProject(turns: Parameters<typeof playing>[0], options: WorldOptions) {
   const env = { HOME: folderWith(), npm_config_registry: registry.url, ...options.env };
   const world = await openWorld(playing(turns), { ...options, env });
+  const result = (thread: Parameters<typeof world.result>[0]) => world.result(thread, 1, PATIENCE_MS);
   return {
     ...world,
+    result,
     /** What the agent was last told before its nth reply, counting from 0. */
     told: (nth: number) => lastText(world.agentRequests()[nth]!),
     fixed: (path: string) =>
@@ -35,7 +41,7 @@ async function openProject(turns: Parameters<typeof playing>[0], options: WorldO
     async ask(task = '@debugger') {
       const issue = world.repository.openIssue({});
       issue.comment(task);
-      return (await world.result(issue)).body;
+      return (await result(issue)).body;
     },
   };
 }

@@ -46,8 +46,10 @@ export async function openWorld(script: Script, options: WorldOptions = {}) {
     said: (thread: Pick<Thread, 'botComment'>, text: string) => github.until(() => thread.botComment(text)),
 
     /** Waits for the thread's nth finished run, counting from 1. */
-    result: (thread: Pick<Thread, 'botComments'>, nth = 1) =>
-      github.until(() => thread.botComments().filter(({ body }) => body.includes('[receipt]'))[nth - 1]),
+    result: (thread: Pick<Thread, 'botComments'>, nth = 1, timeoutMs?: number) =>
+      github.until(() => thread.botComments().filter(({ body }) => body.includes('[receipt]'))[nth - 1], {
+        timeoutMs,
+      }),
 
     /** Waits until every delivery so far has been acted on, so that a test can show that nothing came of it. */
     settled: async () => {

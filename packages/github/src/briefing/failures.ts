@@ -20,7 +20,7 @@ const BYTES_A_TOKEN = 4;
 type CheckRun = RestEndpointMethodTypes['checks']['listForRef']['response']['data']['check_runs'][number];
 
 /** One way of failing, which any number of jobs may share. */
-export interface Failure {
+interface Failure {
   jobs: string[];
   /** What ran. Jobs that fail alike may differ in this. */
   heading?: string;
