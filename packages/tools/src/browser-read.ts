@@ -4,6 +4,7 @@ import { webAddress } from './web/address.ts';
 import { browse } from './web/browse.ts';
 import { DESKTOP } from './web/chromium.ts';
 import { pageInput, type PageInput, pageResult } from './web/page-result.ts';
+import { readHtml } from './web/read-html.ts';
 
 export function browserReadTool(workbench: Workbench): Tool<PageInput> {
   return {
@@ -16,9 +17,8 @@ export function browserReadTool(workbench: Workbench): Tool<PageInput> {
     async execute(input, context) {
       const order = { url: webAddress(input.url).href, wants: 'html', ...DESKTOP } as const;
       const { url, html = '', refusals } = await browse(workbench, order, context);
-      const { toMarkdown } = await import('./web/to-markdown.ts');
       const note = refusals.length > 0 && `[Parts of the page may be missing. ${refusals.join(' ')}]`;
-      return pageResult(input, { url, text: toMarkdown(html, url) }, note);
+      return pageResult(input, { url, text: await readHtml(html, url, context.signal) }, note);
     },
   };
 }

@@ -3,6 +3,7 @@ import type { Workbench } from './workbench.ts';
 import { webAddress } from './web/address.ts';
 import { download } from './web/download.ts';
 import { pageInput, type PageInput, pageResult } from './web/page-result.ts';
+import { readHtml } from './web/read-html.ts';
 
 /** A page with scripts and less text than this probably draws its content with them. */
 const BARE_LENGTH = 200;
@@ -20,8 +21,7 @@ export function webFetchTool({ settings: { web } }: Workbench): Tool<PageInput> 
       const url = page.url.href;
       if (!page.isHtml) return pageResult(input, { url, text: page.text });
 
-      const { toMarkdown } = await import('./web/to-markdown.ts');
-      const text = toMarkdown(page.text, url);
+      const text = await readHtml(page.text, url, context.signal);
       const isBare = text.length < BARE_LENGTH && /<script/i.test(page.text);
       return pageResult(
         input,

@@ -1,4 +1,3 @@
-import { MusterError } from '@muster/events';
 import { fromHtml } from 'hast-util-from-html';
 import { select, selectAll } from 'hast-util-select';
 import { toMdast } from 'hast-util-to-mdast';
@@ -12,15 +11,6 @@ const CLUTTER = `nav, body > header, body > footer, dialog, button, select, svg,
 
 /** A page's main content, with links made absolute. */
 export function toMarkdown(html: string, url: string): string {
-  try {
-    return convert(html, url);
-  } catch (error) {
-    if (error instanceof RangeError) throw new MusterError(`${url} is nested too deeply to be read.`);
-    throw error;
-  }
-}
-
-function convert(html: string, url: string): string {
   const page = fromHtml(html);
   const base = URL.parse(String(select('base[href]', page)?.properties.href ?? ''), url)?.href ?? url;
   const content = select('main:not([hidden]), [role=main]', page) ?? select('body', page) ?? page;
