@@ -25,6 +25,13 @@ const cardSchema = z.object({
 });
 export type Card = z.infer<typeof cardSchema>;
 
+const picturesSchema = z.object({
+  commit: z.string(),
+  /** With the names of their files. */
+  exhibits: z.array(z.object({ subject: z.string(), before: z.string().optional(), latest: z.string() })),
+  omitted: z.number(),
+});
+
 const publicationSchema = z.object({
   /** The commit that holds the change on the run's branch, or why there is none. */
   branch: z.object({ commit: z.string().optional(), problem: z.string().optional() }).optional(),
@@ -32,7 +39,7 @@ const publicationSchema = z.object({
     .object({ id: z.number().optional(), url: z.string().optional(), hash: z.string().optional() })
     .optional(),
   /** The commit that holds the run's pictures, or why there is none. */
-  pictures: z.object({ commit: z.string().optional(), problem: z.string().optional() }).optional(),
+  pictures: z.union([picturesSchema, z.object({ problem: z.string() })]).optional(),
   /** How many inline comments it has on the pull request. */
   inlineComments: z.number().optional(),
   /** The commit that Apply made, saved before any branch is moved to it. */

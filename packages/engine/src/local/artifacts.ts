@@ -38,10 +38,9 @@ export async function writeArtifacts(home: string, store: Store, tree: RunTree):
       pretty({ ...result, diff: result?.change && diffOf(result.change) }),
     ),
     writeFile(join(folder, 'transcript.jsonl'), events.map((event) => `${JSON.stringify(event)}\n`).join('')),
-    // A picture that has been trimmed from the store is empty, and must not replace its file.
-    ...filesOfGallery(galleryOf(tree))
-      .filter(({ base64 }) => base64)
-      .map(({ name, base64 }) => writeFile(join(folder, name), base64, 'base64')),
+    ...filesOfGallery(galleryOf(tree)).map(({ name, base64 }) =>
+      writeFile(join(folder, name), base64, 'base64'),
+    ),
     ...tree.children.map((child) => writeArtifacts(home, store, child)),
   ]);
 }

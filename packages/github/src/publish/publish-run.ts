@@ -1,4 +1,4 @@
-import { filesOfGallery, holdsForkCode, runsOf, type RunState, type RunTree } from '@muster/events';
+import { galleryOf, holdsForkCode, runsOf, type RunState, type RunTree } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { isFinal, unlessRefused } from '../client.ts';
@@ -7,7 +7,6 @@ import { job, Later } from '../jobs.ts';
 import { needsParcel, wrapParcel } from '../parcel.ts';
 import { isOnlyProposed, publishTeam } from '../team/publish-team.ts';
 import { teamProgress } from '../team/status.ts';
-import { shownExhibits } from '../views/gallery.ts';
 import { progressComment } from '../views/progress.ts';
 import { questionComment } from '../views/question.ts';
 import { resultComment } from '../views/result.ts';
@@ -71,9 +70,9 @@ async function publishResult(bot: Bot, tree: RunTree, scene: Scene): Promise<voi
   }
   if (state.decision && !state.decision.outcome) await bot.engine.store.queue.send([job('decide', state.id)]);
 
-  const files = filesOfGallery(shownExhibits(tree));
-  if (files.length > 0 && !scene.publication.pictures) {
-    const pictures = await publishPictures(bot, scene.origin.thread.repo, state.id, files);
+  const gallery = galleryOf(tree);
+  if (gallery.length > 0 && !scene.publication.pictures) {
+    const pictures = await publishPictures(bot, scene.origin.thread.repo, state.id, gallery);
     scene.publication = await updatePublication(bot, state.id, { pictures });
   }
   if (scene.publication.inlineComments === undefined) {

@@ -32,7 +32,7 @@ export function resultComment(tree: RunTree, scene: Scene): string {
       whyItEnded(state, scene),
       isTeam && teamAccount(tree, scene, room / 2),
       state.steps > 0 && reportOf(state, scene, room / 2, receipt),
-      gallerySection(tree, scene),
+      gallerySection(scene),
       evidenceOf(state, room / 4),
       !isTeam && childBlocks(tree, scene, room / 2),
       changeSection(state, scene, state.spec.source.fork ? room : room / 3),

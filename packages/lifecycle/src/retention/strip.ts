@@ -40,7 +40,8 @@ function withoutDetail(body: EventBody): EventBody {
         ...body,
         output: body.output.length > REMOVED.length ? REMOVED : body.output,
         diff: undefined,
-        pictures: body.pictures?.map((picture) => ({ ...picture, base64: '' })),
+        pictures: undefined,
+        pages: undefined,
         images: undefined,
       };
     case 'workspace_saved':
