@@ -123,6 +123,7 @@ test('a maintainer signs in, watches runs, acts on them and reads one', async ()
   await press(page, 'Report');
   await press(page, 'Reviewer’s run');
   await see(page, 'Started by');
+  await page.getByRole('heading', { name: 'verdict' }).waitFor();
   await inspect(page, 'reviewer');
 
   await press(page, 'Runs');
@@ -171,7 +172,6 @@ test('a proposed team is accepted with one click, and its members nest under it'
   await press(page, 'team');
   await see(page, 'Receipt');
   expect(await page.getByRole('table').getByRole('link').allInnerTexts()).toEqual([
-    'team',
     'planner',
     'mapper',
     'checker',

@@ -15,6 +15,7 @@ import {
 } from '@muster/events';
 import type { Project, RunLine, RunView, TurnView } from '../api.ts';
 import { proposalOf } from './lines.ts';
+import { readable } from './readable.ts';
 
 const MESSAGES: Record<string, string> = {
   task: 'Briefing and task',
@@ -48,17 +49,6 @@ export function runView(tree: RunTree, line: RunLine, project: Project): RunView
     turns: turnsOf(state),
     setup: setupOf(state),
   };
-}
-
-/** A reviewer, a planner and a typed agent answer in JSON. */
-function readable(report: string): string {
-  try {
-    return report.startsWith('{')
-      ? `\`\`\`json\n${JSON.stringify(JSON.parse(report), undefined, 2)}\n\`\`\``
-      : report;
-  } catch {
-    return report;
-  }
 }
 
 function relatedTo({ spec, supersededBy }: RunState): RunView['related'] {

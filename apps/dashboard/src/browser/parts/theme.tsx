@@ -1,4 +1,4 @@
-import { Contrast } from 'lucide-react';
+import { Moon } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 const KEY = 'muster-theme';
@@ -15,7 +15,7 @@ export function ThemeButton(): ReactNode {
       title="Light or dark"
       onClick={flip}
     >
-      <Contrast />
+      <Moon />
     </button>
   );
 }

@@ -14,7 +14,7 @@ export function ReceiptCard({ receipt }: { receipt: Receipt }): ReactNode {
           </span>
         ))}
       </header>
-      <div className="scrolls">
+      <div className="scrolls receipt">
         <table>
           <thead>
             <tr>
