@@ -74,10 +74,13 @@ describe('the researcher', () => {
       '/loop': redirectTo('/loop'),
       '/frame': `<p>Outer.</p><iframe src="${inner.url}"></iframe>`,
       '/huge': 'x'.repeat(5 * 2 ** 20),
+      '/deep': '<div>'.repeat(100_000),
       '/long': `<p>${'word '.repeat(5000)}</p><p>The end.</p>`,
     });
     const calls = [
-      ...['/out', '/in', '/file', '/loop', '/huge', '/gone'].map((path) => fetching(site.url + path)),
+      ...['/out', '/in', '/file', '/loop', '/huge', '/deep', '/gone'].map((path) =>
+        fetching(site.url + path),
+      ),
       fetching(`${site.url}/long`, 2),
       ...['/frame', '/out', '/admin'].map((path) => call('browser_read', { url: site.url + path })),
     ].flatMap(({ calls }) => calls!);
@@ -93,6 +96,7 @@ describe('the researcher', () => {
         /^failed.*not a web address/,
         /^failed.*more than 10 times/,
         /^failed.*limit of 4 MiB/,
+        /^failed.*too deeply nested/,
         /^failed.*404/,
         /^done[^]*The end/,
         /^done[^]*Outer[^]*private address/,

@@ -131,7 +131,9 @@ async function html() {
 }
 
 async function picture() {
-  const { width, height, pageWidth, pageHeight, syntaxError } = await evaluate(`(${measure})(${TALLEST})`);
+  const { width, height, pageWidth, pageHeight, syntaxError } = await evaluate(
+    `(${measure.toString()})(${TALLEST})`,
+  );
   if (syntaxError) errors.add(syntaxError);
   const isDrawing = pageHeight === undefined;
   if (isDrawing) await resize(width, height);
