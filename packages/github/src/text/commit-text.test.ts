@@ -11,11 +11,9 @@ it('leaves nothing that names an issue, pings, switches CI off or forges a trail
     .array(fc.constantFrom(...PIECES.split('|')), { maxLength: 8 })
     .map((pieces) => pieces.join(''));
   await fc.assert(
-    fc.property(
-      text,
-      fc.integer({ min: 5, max: 80 }),
-      (written, room) => !ACTS.test(commitText(written, room, [])),
-    ),
+    fc.property(text, fc.integer({ min: 5, max: 80 }), (written, room) => {
+      expect(commitText(written, room, [])).not.toMatch(ACTS);
+    }),
     { seed: 1, numRuns: 5000 },
   );
 });
