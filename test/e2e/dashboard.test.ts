@@ -2,6 +2,7 @@ import { expect, it, vi } from 'vitest';
 import { callerOf, dashboardEnv, signIn } from '../support/dashboard.ts';
 import { hang, playing, say } from '../support/scripts.ts';
 import { SHOP } from '../support/shop.ts';
+import { cast, proposal } from '../support/teams.ts';
 import { openWorld } from './world.ts';
 
 it('shows a person only the repositories that they can write to, on every route and the stream', async () => {
@@ -142,4 +143,31 @@ it('holds each action to its role and to the operator’s maximums, and does it 
   const [builtIn] = (await admin.read(`/agents?project=${project}`)).agents;
   const { version } = await admin.read(`/agents/${builtIn.id}?project=${project}`);
   expect((await admin.post('/agents/delete', { project, id: builtIn.id, version })).status).toBe(403);
+});
+
+it('accepts only the revision of a team that was shown, and retries its failed specialist', async () => {
+  const roster = [
+    { name: 'mapper', responsibility: 'Map it.', tools: ['read'], model: 'fast', max_cost: 0.25 },
+  ];
+  let isDown = true;
+  const script = cast({
+    planner: [proposal(roster, 'true')],
+    mapper: [() => (isDown ? { status: 400 } : say('Mapped.'))],
+  });
+  const world = await openWorld(script, { env: await dashboardEnv(), settings: 'review: false\n' });
+  const maintainer = await signIn(world.url(), 'maintainer');
+  const issue = world.repository.openIssue({ body: '/team survey the cart' });
+  await world.said(issue, 'Proposed team');
+
+  const [{ id, proposal: shown }] = (await maintainer.read('/runs?state=attention')).lines;
+  expect((await maintainer.post(`/runs/${id}/accept`, { revision: shown.revision + 1 })).status).toBe(409);
+  await maintainer.post(`/runs/${id}/accept`, { revision: shown.revision });
+  await world.result(issue);
+  isDown = false;
+  const retry = await maintainer.post(`/runs/${id}/retry`);
+  await world.result(issue, 2);
+  expect((await maintainer.read(`/runs/${retry.id}`)).line).toMatchObject({
+    status: 'completed',
+    canRetry: false,
+  });
 });

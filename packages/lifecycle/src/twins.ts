@@ -52,7 +52,7 @@ export async function openTwin(store: Store, thread: string, wish: TwinWish): Pr
   return { agent: twinAgent(name, persona), latest };
 }
 
-export function isTwin({ name }: AgentDefinition): boolean {
+export function isTwin({ name }: Pick<AgentDefinition, 'name'>): boolean {
   return name.startsWith(PREFIX);
 }
 

@@ -14,6 +14,8 @@ export function startRetries(env: Environment, signal: AbortSignal): Retries {
   const running: Promise<unknown>[] = [];
 
   async function runAgain({ id, spec }: RunState, onStart: (id: string) => void): Promise<void> {
+    if (spec.role === 'team')
+      throw new MusterError(`Retry a team in a terminal: \`muster team --resume ${id} --retry <role>\`.`);
     const { root, url } = localOriginOf(spec);
     if (url)
       throw new MusterError(

@@ -59,8 +59,8 @@ export function controlRoutes(backend: Backend): Hono<Visit> {
     const { visitor } = context.var;
     const { summary, project } = await visibleRun(backend, context);
     await visitor.require(project, 'command');
-    if (!canRetry(summary))
-      throw refusal(409, 'Only an agent that a person started can be retried, once it has ended.');
+    if (!canRetry(summary, await backend.engine.store.summaries.family(summary.family)))
+      throw refusal(409, 'This run has not ended, or is not one that can be retried.');
     const { state } = await lifecycle.tree(summary.id);
     return context.json({ id: await visitor.retry(state, project) });
   });

@@ -1,4 +1,5 @@
 import { openRevision, type RunState, totalOf } from '@muster/events';
+import { isTwin } from '@muster/lifecycle';
 import type { RunSummary } from '@muster/store';
 import type { Project, Proposal, RunLine } from '../api.ts';
 
@@ -21,7 +22,7 @@ export function lineOf(summary: RunSummary, family: RunSummary[], project: Proje
     change: summary.parent ? undefined : summary.change,
     place: placeOf(summary, project),
     totalCost: children.reduce((sum, child) => sum + child.totalCost, summary.cost),
-    canRetry: canRetry(summary),
+    canRetry: canRetry(summary, family),
     children,
   };
 }
@@ -35,8 +36,11 @@ export function proposalOf(state: RunState | undefined): Proposal | undefined {
   return { revision: open.number, ceiling: totalOf(open.roster), specialists };
 }
 
-export function canRetry({ role, parent, endedAt }: RunSummary): boolean {
-  return role === 'agent' && !parent && endedAt !== undefined;
+/** A team retries the specialists that did not finish. A twin's turn is a remark, not a task. */
+export function canRetry({ id, role, agent, parent, endedAt }: RunSummary, family: RunSummary[]): boolean {
+  if (parent || endedAt === undefined) return false;
+  if (role !== 'team') return role === 'agent' && !isTwin({ name: agent });
+  return family.some((run) => run.parent === id && run.role === 'specialist' && run.status !== 'completed');
 }
 
 /** GitHub sends an issue's address on to the pull request of that number. */
