@@ -1,5 +1,13 @@
 import { messageOf } from '@muster/events';
-import { type Access, type Client, isRefusal, LockedOut, rateLimitWaitMs, statusOf } from '@muster/github';
+import {
+  type Access,
+  type Client,
+  confirmJob,
+  isRefusal,
+  LockedOut,
+  rateLimitWaitMs,
+  statusOf,
+} from '@muster/github';
 import { LRUCache } from 'lru-cache';
 import type { ProbotOctokit } from 'probot';
 import { MusterOctokit } from './octokit.ts';
@@ -24,6 +32,8 @@ export function installationAccess({ rest: { apps } }: ProbotOctokit, baseUrl: s
     octokit.hook.wrap('request', async (request, options) => {
       const send = async (forceRefresh: boolean): Promise<Awaited<ReturnType<typeof request>>> => {
         options.headers.authorization = `token ${await tokens.forceFetch(installation, { forceRefresh })}`;
+        // Last of all, so that nothing can be waited for between this and the write.
+        if (options.method !== 'GET') await confirmJob();
         return request(options);
       };
       // A token can die early. A request refused for that has done nothing, so it can be sent again.

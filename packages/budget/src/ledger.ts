@@ -22,6 +22,8 @@ export interface Ledger {
   /** Replaces the reserved amount with the real cost: zero releases it, and more is recorded in full. Acts once. */
   settle(reservationId: string, cost: Micros): Promise<void>;
   balances(accounts: Account[]): Promise<Balance[]>;
+  /** Whether a call that counts against this account is in flight, on any worker. */
+  isInUse(account: Account): Promise<boolean>;
   /** Reservations that a dead worker left open. */
   unsettled(runId: string): Promise<{ id: string; amount: Micros }[]>;
 }

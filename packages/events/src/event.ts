@@ -29,7 +29,13 @@ export const questionSchema = z.object({
 });
 export type Question = z.infer<typeof questionSchema>;
 
-const answerSchema = z.object({ by: z.string(), approved: z.boolean(), text: z.string().optional() });
+const answerSchema = z.object({
+  by: z.string(),
+  approved: z.boolean(),
+  text: z.string().optional(),
+  /** Of the message that gave it. Handled again, that message must not answer the next question too. */
+  requestId: z.string().optional(),
+});
 export type Answer = z.infer<typeof answerSchema>;
 
 const toolResultSchema = z.object({

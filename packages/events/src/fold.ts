@@ -117,6 +117,8 @@ function record(state: RunState, event: RunEvent): void {
       break;
     case 'child_started':
       state.children.push(event);
+      // A team calls no model itself, so this is its progress.
+      state.crashes = 0;
       break;
     case 'team_proposed':
     case 'team_edited':

@@ -83,7 +83,10 @@ const schemas = {
   troubles: z.object({ kind: z.string(), key: z.string(), since: z.number(), problem: z.string() }),
   /** The ids of git objects that GitHub has lately been sent, by a hash of the request. */
   uploads: uploadSchema,
+  /** Until when a write that was never answered could still take effect, by its subject. */
+  inFlight: z.number(),
   comments: commentSchema,
+  /** By comment id, and by marker for as long as the id may be unknown. */
   cards: cardSchema,
   /** Cards whose reactions are polled, by installation and then comment key. */
   watched: z.object({

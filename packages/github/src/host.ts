@@ -32,6 +32,7 @@ export function githubHost(engine: Engine, app: App, books: Books): Host {
       ]);
       return {
         repository,
+        fetch: (commits) => mirrorWith(engine, app, repo, commits),
         brief: async (order) =>
           brief({ client: app.client(repo.installation), repository, spec, origin, ...order }),
         instructions: () => projectInstructions(repository, origin.configCommit),
@@ -41,6 +42,8 @@ export function githubHost(engine: Engine, app: App, books: Books): Host {
       };
     },
     patience,
-    announce: ({ id }, urgent) => [job('publish', id, urgent ? 0 : PROGRESS_DELAY_MS)],
+    announce: ({ id, repository }, urgent) => [
+      { ...job('publish', id, urgent ? 0 : PROGRESS_DELAY_MS), group: repository },
+    ],
   };
 }

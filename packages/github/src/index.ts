@@ -1,6 +1,7 @@
 export type { App, Bot } from './bot.ts';
 export { type Access, type Client, isRefusal, LockedOut, rateLimitWaitMs, statusOf } from './client.ts';
 export { parseComment } from './commands/grammar/index.ts';
+export { confirmJob } from './current-job.ts';
 export { draftSettings } from './draft-settings.ts';
 export { receive } from './inbox/inbox.ts';
 export { mayCommand } from './commands/may-command.ts';

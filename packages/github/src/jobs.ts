@@ -1,6 +1,7 @@
 import type { Job, JobAttempt } from '@muster/store';
 import type { Bot } from './bot.ts';
 import { isRefusal, LockedOut, rateLimitWaitMs } from './client.ts';
+import { withinJob } from './current-job.ts';
 import { setAside, troubleKey } from './troubles.ts';
 
 type Kind =
@@ -40,11 +41,14 @@ export function workOn(bot: Bot, kind: Kind, atOnce: number, handler: Handler): 
   const { queue } = bot.engine.store;
   const { troubles } = bot.books;
   return queue.work(kind, atOnce, async (attempt) => {
-    const same = job(kind, attempt.key);
+    const same = { kind, key: attempt.key, group: attempt.group };
     const isTroubled = (await troubles.get(troubleKey(same))) !== undefined;
+    // A job that throws never counts this far.
+    if (attempt.attempt > QUICK_ATTEMPTS) return setAside(bot, same, new Error('Its worker keeps dying.'));
     try {
-      await handler(bot, attempt);
+      await withinJob(attempt, () => handler(bot, attempt));
     } catch (error) {
+      attempt.signal.throwIfAborted();
       const delayMs = waitAskedBy(error);
       if (delayMs === undefined) {
         const isStuck = isRefusal(error) || error instanceof LockedOut || attempt.attempt >= QUICK_ATTEMPTS;

@@ -18,6 +18,7 @@ import { helperOf } from './helpers/built-in-helpers.ts';
 import { summarise } from './helpers/summarise.ts';
 import type { Briefing, BriefingOrder } from './host.ts';
 import { recall } from './memory/recall.ts';
+import { restoreCommit } from './open-site.ts';
 import { openWorkspace } from './open-workspace.ts';
 import { reproduce, requireToolchains } from './reproduce.ts';
 import { projectOf, type Run } from './run.ts';
@@ -74,8 +75,11 @@ async function brief(run: Run, earlier: RunState[]): Promise<string> {
   const notes = await recall(run, earlier, briefing.text);
 
   const commit = state.diagnosis?.commit ?? spec.source.commit;
-  const earlierMerge = spec.startFrom && mergeParents(previous?.diagnosis);
-  if (earlierMerge) await site.repository.merge(...earlierMerge);
+  const earlierBase = spec.startFrom?.base ?? commit;
+  if (earlierBase !== commit) {
+    const maker = earlier.find(({ diagnosis }) => diagnosis?.commit === earlierBase);
+    await restoreCommit(site, earlierBase, mergeParents(maker?.diagnosis));
+  }
   const carried = await carryForward(run, commit, room * OWN_SHARE);
   const news = newsOfDiagnosis(state, previous, room * OWN_SHARE);
   const fate = previous?.decision && FATES[previous.decision.kind];

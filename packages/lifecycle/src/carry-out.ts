@@ -5,6 +5,7 @@ import {
   messageOf,
   MusterError,
   openQuestion,
+  type RunState,
   type RunTree,
   timeUsed,
 } from '@muster/events';
@@ -35,6 +36,7 @@ export async function carryOut(services: Services, job: JobAttempt): Promise<voi
   await dispatchChildren(services, tree);
   if (isBlocked(tree)) return;
 
+  await job.confirm();
   const journal = new HeldJournal(services, tree.state, await store.runs.claim(job.key));
   try {
     while (!(await journal.appendUnlessStale({ type: 'run_claimed' }, journal.state.seq))) {
@@ -65,13 +67,11 @@ async function work(
   let site: Site | undefined;
   try {
     if (state.stoppedBy && !state.start && !state.spec.startFrom) throw new Stopped(state.stoppedBy);
+    // If even ending it has killed a worker, the repository itself may be the cause.
+    if (state.crashes > MOST_CRASHES) throw keepsCrashing();
     site = await openSite(services.host, state);
     signal.throwIfAborted();
-    if (state.crashes >= MOST_CRASHES) {
-      throw new MusterError(
-        `Its worker died ${state.crashes} times at the same point. The operator should check the server’s memory and logs.`,
-      );
-    }
+    if (crashesOf(state) >= MOST_CRASHES) throw keepsCrashing();
     const carryOutHere = (key: string): Promise<void> => carryOut(services, { ...job, key });
     const runToEnd = state.spec.role === 'team' ? runTeamToEnd : runAgentToEnd;
     await runToEnd({ services, journal, state, site, signal, timeShort, carryOutHere });
@@ -86,6 +86,18 @@ async function work(
   } finally {
     release();
   }
+}
+
+/** A model may answer each interruption by running the same command again, so those count over the whole run. */
+function crashesOf({ crashes, calls }: RunState): number {
+  const interrupted = calls.filter(({ result }) => result?.outcome === 'interrupted');
+  return crashes > 0 ? crashes + interrupted.length : 0;
+}
+
+function keepsCrashing(): MusterError {
+  return new MusterError(
+    `Its worker died ${MOST_CRASHES} times while working on it. The operator should check the server’s memory and logs.`,
+  );
 }
 
 function isBlocked({ state, children }: RunTree): boolean {
@@ -107,6 +119,9 @@ async function wait(services: Services, journal: HeldJournal, { on }: Waiting): 
 /** A call that was in flight when a worker died stays charged in the ledger, so the receipt has to show it. */
 async function chargeLostCalls({ store }: Services, journal: HeldJournal): Promise<void> {
   const { spec } = journal.state;
+  // Other runs wait for open reservations to give money back, and these never will.
+  for (const { id, amount } of await store.ledger().unsettled(spec.id))
+    await store.ledger().settle(id, amount);
   const tree = await treeOf(store, journal.state);
   const [own, ...descendants] = await store
     .ledger()

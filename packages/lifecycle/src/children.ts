@@ -11,7 +11,7 @@ import { rulesOf, Waiting } from '@muster/runner';
 import { heldBack } from './accounts.ts';
 import { stop } from './controls.ts';
 import { runJob } from './jobs.ts';
-import { findRun, treeOf } from './logs.ts';
+import { findRun, readRun, treeOf } from './logs.ts';
 import type { Run } from './run.ts';
 import type { Services } from './services.ts';
 
@@ -49,8 +49,10 @@ export async function startChild(run: Run, { callId, ...request }: ChildRequest)
   await run.journal.append({ type: 'child_started', childId, callId, writes: changesFiles(request.agent) });
 }
 
-export function workOnChildHere(run: Run, callId: string): Promise<void> {
-  return run.carryOutHere(childIdOf(run.state, callId));
+/** A child that was cut off goes on in a job of its own, and two workers must not race for it. */
+export async function workOnChildHere(run: Run, callId: string): Promise<void> {
+  const child = await readRun(run.services.store, childIdOf(run.state, callId));
+  if (child.status === 'queued' && !child.waitingOn) await run.carryOutHere(child.id);
 }
 
 /** Throws `Waiting` until the child has ended. */

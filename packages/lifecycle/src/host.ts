@@ -34,6 +34,8 @@ export interface Briefing {
 export interface Site {
   /** Holds the run's commits. */
   repository: Repository;
+  /** Brings in other commits, for a host whose workers each have a mirror of their own. */
+  fetch?(commits: string[]): Promise<unknown>;
   /** The agent's own workspace, where that is not an ordinary checkout of the repository. */
   checkout?(options: CheckoutOptions): Promise<Workspace>;
   brief(order: BriefingOrder): Promise<Briefing>;

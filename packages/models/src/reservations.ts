@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { affordableOutput, costOf, type Tariff, worstCost } from '@muster/budget';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { affordableOutput, type Balance, costOf, type Ledger, type Tariff, worstCost } from '@muster/budget';
 import type { Account, Charge, Micros, Usage } from '@muster/events';
 import type { Route } from './catalogue.ts';
 import { NoCallFits, UsageOverran } from './errors.ts';
@@ -11,6 +12,10 @@ import type { Meter, ModelRequest } from './models.ts';
 const USEFUL_OUTPUT = 512;
 /** Enough for most steps. Anything longer is granted only out of half of the room. */
 const AMPLE_OUTPUT = 2048;
+/** Nothing announces the end of another worker's call, so the ledger is asked this often. */
+const POLL_MS = 500;
+/** A server settles a dead worker's calls when their run resumes. A killed command's stay open for good. */
+const LONGEST_POLL_MS = 120_000;
 
 /** Money set aside for one attempt. */
 export interface Hold {
@@ -80,6 +85,7 @@ export class Reservations {
         .filter(([hold]) => hold.accounts.some((account) => account.id === tightest.account.id))
         .map(([, closed]) => closed.signal);
       if (rivals.length === 0) {
+        if (await getsMoneyBack(meter.ledger, tightest, signal)) continue;
         throw new NoCallFits(tightest.account, worstCost(route.tariff, inputTokens, shortest) + fee, room);
       }
       const woken = AbortSignal.any([signal, ...rivals]);
@@ -119,6 +125,22 @@ export class Reservations {
     this.#open.get(hold)?.abort();
     this.#open.delete(hold);
   }
+}
+
+/** Waits for the calls that other workers have in flight on an account. */
+async function getsMoneyBack(
+  ledger: Ledger,
+  { account, available }: Balance,
+  signal: AbortSignal,
+): Promise<boolean> {
+  for (let waitedMs = 0; waitedMs < LONGEST_POLL_MS; waitedMs += POLL_MS) {
+    const isInUse = await ledger.isInUse(account);
+    const [balance] = await ledger.balances([account]);
+    if (balance && balance.available > available) return true;
+    if (!isInUse) break;
+    await sleep(POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
+  }
+  return false;
 }
 
 /** Leaves room for other runs on the same account, and for a retry should this attempt stay charged in full. */

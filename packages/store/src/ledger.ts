@@ -51,6 +51,15 @@ export function createLedger(sql: Sql, lease?: Lease): Ledger {
       });
     },
 
+    async isInUse({ id }) {
+      const open = await sql
+        .selectFrom('reservations')
+        .select('account_ids')
+        .where('cost', 'is', null)
+        .execute();
+      return open.some((row) => accountIdsSchema.parse(JSON.parse(row.account_ids)).includes(id));
+    },
+
     unsettled: (runId) =>
       sql
         .selectFrom('reservations')

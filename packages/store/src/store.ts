@@ -17,10 +17,13 @@ export interface Job {
 
 export interface JobAttempt {
   key: string;
+  group: string;
   /** From 1. Counts throws and dead workers since the job last returned. */
   attempt: number;
   /** Aborts when the process is shutting down, or has lost touch for so long that the job moves to another. */
   signal: AbortSignal;
+  /** Throws unless the job is still this worker's, and will be for some seconds yet. For effects outside the store. */
+  confirm(): Promise<void>;
 }
 
 export interface Queue {

@@ -4,7 +4,7 @@ import { isRefusal } from '../client.ts';
 import { type Request, runsNamed } from '../commands/request.ts';
 import { job } from '../jobs.ts';
 import { address, type Thread } from '../origin.ts';
-import { write } from '../publish/outbox.ts';
+import { writeInTurn } from '../publish/outbox.ts';
 import { updatePublication } from '../publish/publication.ts';
 import { startFollowing } from './follow.ts';
 import { isFailure } from './outcome.ts';
@@ -65,7 +65,7 @@ async function rerun(bot: Bot, { repo, number }: Thread, { id, spec }: RunState)
   // Each workflow run is a check suite, and any one of its jobs leads to it.
   for (const job_id of new Map(failed.map((check) => [check.check_suite?.id, check.id])).values()) {
     const { run_id } = (await client.rest.actions.getJobForWorkflowRun({ ...address(repo), job_id })).data;
-    await write(bot, repo, 'result', ({ rest }) =>
+    await writeInTurn(bot, { repo, priority: 'result', subject: `rerun/${run_id}` }, ({ rest }) =>
       rest.actions.reRunWorkflowFailedJobs({ ...address(repo), run_id }),
     );
   }

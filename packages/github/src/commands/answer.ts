@@ -1,9 +1,9 @@
 import { type Answer, MusterError, openQuestion, type Question, type RunState, runsOf } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import type { SignalOf } from '../inbox/signal.ts';
-import { threadKey } from '../origin.ts';
+import { type Thread, threadKey } from '../origin.ts';
 import { mayCommand } from './may-command.ts';
-import { askedBefore, isInConversation, type Request, runsNamed } from './request.ts';
+import { askedBefore, isInConversation, type Request, runsIn, runsNamed } from './request.ts';
 
 const YES = /^(?:yes|y|ok|okay|sure|approved?|allow|go ahead|👍|:\+1:)[\s.!]*$/iu;
 const NO = /^(?:no|n|nope|deny|denied|don['’]t|👎|:-1:)(?![\w-])/iu;
@@ -14,9 +14,10 @@ interface Open {
 }
 
 export async function answerByCommand(
-  { bot, thread, sender, message }: Request,
+  { bot, thread, sender, message, key }: Request,
   { kind, target }: { kind: 'approve' | 'deny'; target?: string },
 ): Promise<void> {
+  if (await hasAnswered(bot, thread, key)) return;
   const runs = (await runsNamed(bot, thread, undefined))
     .filter(askedBefore(message))
     .filter(({ result }) => !result);
@@ -27,15 +28,23 @@ export async function answerByCommand(
     const choices = open.map(({ runId }) => `\`/muster ${kind} ${runId}\``);
     throw new MusterError(`More than one run is waiting. Say which: ${choices.join(', ')}.`);
   }
-  await bot.lifecycle.answer(only.runId, only.question.callId, { by: sender, approved: kind === 'approve' });
+  await bot.lifecycle.answer(only.runId, only.question.callId, {
+    by: sender,
+    approved: kind === 'approve',
+    requestId: key,
+  });
 }
 
 /** A message to an agent that is waiting is its answer. Anything but a plain yes refuses an approval. */
-export async function answerInWords(bot: Bot, state: RunState, by: string, text: string): Promise<boolean> {
+export async function answerInWords(
+  { bot, sender, key }: Request,
+  state: RunState,
+  text: string,
+): Promise<boolean> {
   const [open] = await questionsOf(bot, state);
   return (
     open !== undefined &&
-    bot.lifecycle.answer(open.runId, open.question.callId, answerFrom(open.question, by, text))
+    bot.lifecycle.answer(open.runId, open.question.callId, answerFrom(open.question, sender, text, key))
   );
 }
 
@@ -63,13 +72,26 @@ export async function answerByReply(
     only.question.kind === 'approval'
       ? YES.test(text) || NO.test(text)
       : waiting.some(({ spec }) => spec.requestedBy === sender);
-  if (isMeant && (await mayCommand(bot, thread.repo, sender)).allowed) {
-    await bot.lifecycle.answer(only.runId, only.question.callId, answerFrom(only.question, sender, text));
+  const requestId = `${threadKey(thread)}/${message.place}/${message.id}/reply`;
+  if (!isMeant || (await hasAnswered(bot, thread, requestId))) return;
+  if ((await mayCommand(bot, thread.repo, sender)).allowed) {
+    await bot.lifecycle.answer(
+      only.runId,
+      only.question.callId,
+      answerFrom(only.question, sender, text, requestId),
+    );
   }
 }
 
-function answerFrom({ kind }: Question, by: string, text: string): Answer {
-  return { by, approved: kind === 'question' || YES.test(text.trim()), text };
+/** A message is handled again when its worker dies, and by then the run may have asked something else, or ended. */
+export async function hasAnswered(bot: Bot, thread: Thread, requestId: string): Promise<boolean> {
+  const trees = await Promise.all((await runsIn(bot, thread)).map(({ id }) => bot.lifecycle.tree(id)));
+  const questions = trees.flatMap((tree) => runsOf(tree)).flatMap((state) => state.questions);
+  return questions.some(({ answer }) => answer?.requestId === requestId);
+}
+
+function answerFrom({ kind }: Question, by: string, text: string, requestId: string): Answer {
+  return { by, approved: kind === 'question' || YES.test(text.trim()), text, requestId };
 }
 
 async function questionsOf(bot: Bot, root: RunState, target?: string): Promise<Open[]> {

@@ -4,9 +4,9 @@ import type { Bot } from '../bot.ts';
 import { rerunFailedJobs } from '../ci/rerun.ts';
 import type { LiveComment } from '../inbox/live-comments.ts';
 import type { SignalOf } from '../inbox/signal.ts';
-import { job } from '../jobs.ts';
+import { job, Later } from '../jobs.ts';
 import { originOf, type Thread } from '../origin.ts';
-import { cardKey } from '../publish/comment.ts';
+import { cardKey, isCardUnsaved } from '../publish/comment.ts';
 import { refuse } from '../publish/reply.ts';
 import { retryByBox } from '../team/commands.ts';
 import { onRosterEdit, onRosterPoll } from '../team/heed-card.ts';
@@ -24,6 +24,8 @@ export interface PolledCard {
 /** The comment is found by its id in our store, never by what it says, and is then written again from the log. */
 export async function onCardEdit(bot: Bot, signal: SignalOf<'card-edit'>): Promise<void> {
   const { thread, commentId, sender, before, after = '' } = signal;
+  // Its worker died as it posted the card, and the next has yet to find it.
+  if (await isCardUnsaved(bot, before)) throw new Later(1000);
   const card = await bot.books.cards.get(cardKey(thread, commentId));
   const state = card && (await bot.lifecycle.find(card.runId));
   if (!card || !state) return;

@@ -3,7 +3,7 @@ import { type AgentDefinition, MusterError, type RunState } from '@muster/events
 import { isTwin, runId } from '@muster/lifecycle';
 import { Later } from '../jobs.ts';
 import { threadKey } from '../origin.ts';
-import { answerInWords } from './answer.ts';
+import { answerInWords, hasAnswered } from './answer.ts';
 import type { Command, CommandOptions } from './grammar/index.ts';
 import { pin } from './pin.ts';
 import { isInConversation, type Request, runsIn, runsNamed } from './request.ts';
@@ -32,9 +32,10 @@ export async function sendTo(
   task: string,
   options: CommandOptions,
 ): Promise<void> {
-  const { bot, sender, key } = request;
+  const { bot, thread, sender, key } = request;
+  if (latest && (await hasAnswered(bot, thread, key))) return;
   if (latest && !latest.result) {
-    if (await answerInWords(bot, latest, sender, task)) return;
+    if (await answerInWords(request, latest, task)) return;
     if (await bot.lifecycle.steer(latest.id, { requestId: key, by: sender, text: task })) return;
     await untilEnded(request, latest);
   }

@@ -5,7 +5,7 @@ import { isFinal } from '../client.ts';
 import { onButton, onCardEdit } from '../commands/on-control.ts';
 import { onMessage } from '../commands/on-message.ts';
 import { job, waitAskedBy } from '../jobs.ts';
-import { threadKey } from '../origin.ts';
+import { repositoryKey, threadKey } from '../origin.ts';
 import { isServed } from '../owners.ts';
 import { checkConfiguration } from '../publish/configuration-check.ts';
 import { onFailedCheck, onLabel } from '../rules/on-event.ts';
@@ -35,7 +35,8 @@ export async function receive(bot: Bot, { id, name, payload }: Webhook): Promise
   if (repo && checked) await hurryFollowers(bot, repo, checked);
   for (const signal of signals) {
     const line = lineOf(signal);
-    await bot.books.deliveries.add(`${line}/${id}`, { receivedAt: Date.now(), signal }, [job('inbox', line)]);
+    const inbox = { ...job('inbox', line), group: repo && repositoryKey(repo) };
+    await bot.books.deliveries.add(`${line}/${id}`, { receivedAt: Date.now(), signal }, [inbox]);
   }
   if (bot.app.isRelayed) await bot.books.relayed.set(id, Date.now());
 }

@@ -7,7 +7,7 @@ import { mirrorWith, tipOf } from '../git.ts';
 import { address, type Origin } from '../origin.ts';
 import { pullRequestBody } from '../views/pull-request.ts';
 import { createCommit } from './commit.ts';
-import { write } from './outbox.ts';
+import { write, writeInTurn } from './outbox.ts';
 import { updatePublication } from './publication.ts';
 import { moveRunBranch } from './run-branch.ts';
 import { wordingOf } from './wording.ts';
@@ -28,10 +28,8 @@ export async function applyToPullRequest(
   const { repo, number } = origin.thread;
   const client = bot.app.client(repo.installation);
   const { data: pull } = await client.rest.pulls.get({ ...address(repo), pull_number: number });
-  if (pull.state !== 'open')
-    throw new MusterError('This pull request is closed. Reopen it, then apply again.');
-
-  const head = await tipOf(client, repo, pull.head.ref);
+  // One that was merged or closed just after an earlier attempt may have lost its branch.
+  const head = pull.state === 'open' ? await tipOf(client, repo, pull.head.ref) : pull.head.sha;
   const { repository } = await openSite(bot.host, state);
   await mirrorWith(bot.engine, bot.app, repo, [head]);
   const { applying } = (await bot.books.publications.get(state.id)) ?? {};
@@ -41,6 +39,8 @@ export async function applyToPullRequest(
   ) {
     return applying;
   }
+  if (pull.state !== 'open')
+    throw new MusterError('This pull request is closed. Reopen it, then apply again.');
 
   // A fix that was needed only once merged brings that merge with it, or it would break the branch alone.
   const [, base] = mergeParents(state.diagnosis) ?? [];
@@ -74,14 +74,16 @@ export async function openPullRequest(
   const { repo } = origin.thread;
   const { branch } = state.spec;
   const client = bot.app.client(repo.installation);
-  const { data: existing } = await client.rest.pulls.list({
+  const { data: pulls } = await client.rest.pulls.list({
     ...address(repo),
     head: `${repo.owner}:${branch}`,
-    state: 'open',
+    state: 'all',
   });
   const { applying } = (await bot.books.publications.get(state.id)) ?? {};
+  const opened = pulls.find(({ head }) => head.sha === applying?.commit);
+  if (opened) return { pullRequest: opened.number };
 
-  const { repository } = await bot.host.open(state.spec);
+  const { repository } = await openSite(bot.host, state);
   const wording = await wordingOf(bot, state, origin);
   const commit =
     applying?.commit ??
@@ -92,16 +94,20 @@ export async function openPullRequest(
     }));
   await updatePublication(bot, state.id, { applying: { commit } });
   await moveRunBranch(bot, repo, branch, commit);
-  if (existing[0]) return { pullRequest: existing[0].number };
+  const existing = pulls.find((pull) => pull.state === 'open');
+  if (existing) return { pullRequest: existing.number };
 
-  const created = await write(bot, repo, 'result', ({ rest }) =>
-    rest.pulls.create({
-      ...address(repo),
-      head: branch,
-      base: origin.pull?.baseBranch ?? repo.defaultBranch,
-      title: wording.message.split('\n', 1).join(''),
-      body: pullRequestBody(state, { origin, publication: {}, secrets: bot.engine.secrets }),
-    }),
+  const created = await writeInTurn(
+    bot,
+    { repo, priority: 'result', subject: `pull/${branch}` },
+    ({ rest }) =>
+      rest.pulls.create({
+        ...address(repo),
+        head: branch,
+        base: origin.pull?.baseBranch ?? repo.defaultBranch,
+        title: wording.message.split('\n', 1).join(''),
+        body: pullRequestBody(state, { origin, publication: {}, secrets: bot.engine.secrets }),
+      }),
   );
   return { pullRequest: created.data.number };
 }

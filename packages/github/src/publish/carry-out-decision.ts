@@ -10,6 +10,7 @@ import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { startFollowing } from '../ci/follow.ts';
 import { isFinal } from '../client.ts';
+import { confirmJob } from '../current-job.ts';
 import { currentOrigin } from '../current-origin.ts';
 import { findTip } from '../git.ts';
 import { type Origin, originOf } from '../origin.ts';
@@ -32,6 +33,8 @@ export async function carryOutDecision(bot: Bot, { key: runId, signal }: JobAtte
     await bot.lifecycle.settleDecision(runId, { type: 'decision_carried_out', ...outcome });
   } catch (error) {
     if (!isFinal(error)) throw error;
+    // What stood in the way may have been the work of the worker that has the job now.
+    await confirmJob();
     await bot.lifecycle.settleDecision(runId, { type: 'decision_failed', problem: messageOf(error) });
   }
 }

@@ -4,7 +4,7 @@ import type { Card } from '../books.ts';
 import { type Bot, loginOf } from '../bot.ts';
 import { type Client, unlessMissing } from '../client.ts';
 import { address, type Thread } from '../origin.ts';
-import { type Priority, write } from './outbox.ts';
+import { type Priority, writeInTurn } from './outbox.ts';
 
 export interface WantedComment {
   /** The same key always means the same comment. */
@@ -41,10 +41,18 @@ export async function ensureComment(bot: Bot, wanted: WantedComment): Promise<Po
   if (known.posted && known.hash === bodyHash) return known.posted;
 
   const id = known.posted?.id ?? (known.attempted ? await findByMarker(bot, thread, marker) : undefined);
+  const { repo } = thread;
   let reply =
     id &&
-    (await unlessMissing(write(bot, thread.repo, priority, (client) => edit(client, thread, id, body))));
-  reply ||= await write(bot, thread.repo, priority, async (client) => {
+    (await unlessMissing(
+      writeInTurn(bot, { repo, priority, subject: `edit/${key}` }, async (client) => {
+        // Until the reply is saved, nobody knows which body it has.
+        await comments.update(key, (latest) => ({ ...latest, hash: undefined }));
+        return edit(client, thread, id, body);
+      }),
+    ));
+  reply ||= await writeInTurn(bot, { repo, priority, subject: `comment/${key}` }, async (client) => {
+    if (card) await cards.set(marker, { ...card, key });
     await comments.update(key, (latest) => ({ ...latest, posted: undefined, attempted: true }));
     return create(client, thread, body);
   });
@@ -52,7 +60,14 @@ export async function ensureComment(bot: Bot, wanted: WantedComment): Promise<Po
   const posted = { id: Number(reply.id), nodeId: reply.node_id, url: reply.html_url };
   if (card && posted.id !== known.posted?.id) await cards.set(cardKey(thread, posted.id), { ...card, key });
   await comments.update(key, (latest) => ({ ...latest, posted, hash: bodyHash, writtenAt: Date.now() }));
+  if (card && !known.posted) await cards.delete(marker);
   return posted;
+}
+
+/** Whether this is the body of a card that people can see, though its id has yet to be saved. */
+export async function isCardUnsaved({ books }: Bot, body: string): Promise<boolean> {
+  const card = await books.cards.get(body.slice(body.lastIndexOf('<!--')).trim());
+  return card !== undefined && !(await books.comments.get(card.key))?.posted;
 }
 
 /** Inline comments are numbered apart from the others. */

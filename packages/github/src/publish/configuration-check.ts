@@ -6,7 +6,7 @@ import type { SignalOf } from '../inbox/signal.ts';
 import { address } from '../origin.ts';
 import { configurationOf, filesAt } from '../repository-configuration.ts';
 import { CONFIGURATION_CHECK, configurationCheck } from '../views/configuration-check.ts';
-import { write } from './outbox.ts';
+import { writeInTurn } from './outbox.ts';
 
 /** Checks a pull request that touches agent files or the settings. They are only read, never obeyed. */
 export async function checkConfiguration(
@@ -44,7 +44,7 @@ export async function checkConfiguration(
     ({ path, message }) => touched.has(path) || !known.has(`${path} ${message}`),
   );
   const check = configurationCheck(audit(before, after), problems);
-  await write(bot, repo, 'progress', ({ rest }) =>
+  await writeInTurn(bot, { repo, priority: 'progress', subject: `configuration/${head}` }, ({ rest }) =>
     rest.checks.create({ ...address(repo), head_sha: head, ...check }),
   );
 }

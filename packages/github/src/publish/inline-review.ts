@@ -7,7 +7,7 @@ import { inlineComments } from '../views/inline-review.ts';
 import { findingsIn } from '../views/findings.ts';
 import { nameOf } from '../views/markup.ts';
 import type { Scene } from '../views/scene.ts';
-import { write } from './outbox.ts';
+import { writeInTurn } from './outbox.ts';
 
 /** Posts a run's inline comments as one review, and says how many it has. Muster only ever comments: it never approves. */
 export async function publishInlineReview(
@@ -51,7 +51,9 @@ export async function publishInlineReview(
     comments,
   } as const;
   const posted = await unlessRefused(
-    write(bot, repo, 'result', ({ rest }) => rest.pulls.createReview(review)),
+    writeInTurn(bot, { repo, priority: 'result', subject: `review/${state.id}` }, ({ rest }) =>
+      rest.pulls.createReview(review),
+    ),
   );
   return posted ? wanted.length : 0;
 }

@@ -1,10 +1,13 @@
 import type { Bot } from '../bot.ts';
-import { type Client, rateLimitWaitMs } from '../client.ts';
+import { type Client, rateLimitWaitMs, statusOf } from '../client.ts';
+import { confirmJob, jobStartedAt } from '../current-job.ts';
 import { Later } from '../jobs.ts';
 import type { Repo } from '../origin.ts';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
+/** GitHub ends any request after ten seconds. The rest is for the network, and for workers' clocks. */
+const LONGEST_FLIGHT_MS = 12_000;
 
 /** GitHub allows 80 writes a minute and 500 an hour. Lesser writes stop sooner, which leaves room for results. */
 const ALLOWANCES = {
@@ -44,6 +47,33 @@ export async function write<Result>(
     }));
     throw new Later(pauseMs);
   }
+}
+
+/**
+ * For a write that must not be doubled or overtaken. One whose worker died, or that ended in a fault, may still
+ * land. So the next with the same `subject` waits until it cannot, and until its job has looked at GitHub again.
+ */
+export async function writeInTurn<Result>(
+  bot: Bot,
+  { repo, priority, subject }: { repo: Repo; priority: Priority; subject: string },
+  send: (client: Client) => Promise<Result>,
+): Promise<Result> {
+  const { inFlight } = bot.books;
+  const key = `${repo.id}/${subject}`;
+  const landsBy = (await inFlight.get(key)) ?? 0;
+  if (landsBy > jobStartedAt()) throw new Later(Math.max(landsBy - Date.now(), 0));
+
+  await confirmJob();
+  return write(bot, repo, priority, async (client) => {
+    await inFlight.set(key, Date.now() + LONGEST_FLIGHT_MS);
+    const result = await send(client).catch(async (error: unknown) => {
+      const wasTurnedDown = (statusOf(error) ?? 500) < 500;
+      await (wasTurnedDown ? inFlight.delete(key) : inFlight.set(key, Date.now() + LONGEST_FLIGHT_MS));
+      throw error;
+    });
+    await inFlight.delete(key);
+    return result;
+  });
 }
 
 function nextRoom(writes: number[], priority: Priority): number {

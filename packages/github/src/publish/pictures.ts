@@ -3,7 +3,7 @@ import type { Publication } from '../books.ts';
 import type { Bot } from '../bot.ts';
 import { isFinal } from '../client.ts';
 import { address, type Repo } from '../origin.ts';
-import { write } from './outbox.ts';
+import { writeInTurn } from './outbox.ts';
 
 /** Each picture costs a write to GitHub. */
 const MOST_EXHIBITS = 8;
@@ -44,7 +44,7 @@ async function ensureCommit(bot: Bot, repo: Repo, runId: string, files: PictureF
 
   const entries: { path: string; mode: '100644'; type: 'blob'; sha: string }[] = [];
   for (const { name, base64 } of files) {
-    const blob = await write(bot, repo, 'result', ({ rest }) =>
+    const blob = await writeInTurn(bot, { repo, priority: 'result', subject: ref }, ({ rest }) =>
       rest.git.createBlob({ ...where, content: base64, encoding: 'base64' }),
     );
     entries.push({ path: name, mode: '100644', type: 'blob', sha: blob.data.sha });

@@ -6,7 +6,7 @@ import { unlessRefused } from '../client.ts';
 import { address, type Repo } from '../origin.ts';
 import { receiptCheck } from '../views/receipt.ts';
 import type { Scene } from '../views/scene.ts';
-import { write } from './outbox.ts';
+import { writeInTurn } from './outbox.ts';
 import { updatePublication } from './publication.ts';
 
 /**
@@ -26,8 +26,9 @@ export async function ensureReceipt(bot: Bot, tree: RunTree, scene: Scene): Prom
   // A force-push can take the run's commit away. The default branch's is then the other one that it read.
   for (const head_sha of new Set([commit, scene.origin.configCommit])) {
     const id = known?.id ?? (known ? await findReceipt(bot, repo, head_sha, check.name, runId) : undefined);
+    const subject = `receipt/${runId}/${id ?? 'new'}`;
     const reply = await unlessRefused(
-      write(bot, repo, 'result', async ({ rest: { checks } }) => {
+      writeInTurn(bot, { repo, priority: 'result', subject }, async ({ rest: { checks } }) => {
         // Annotations are sent once: an update would add to them.
         if (id) return checks.update({ ...request, check_run_id: id });
         await updatePublication(bot, runId, { receipt: {} });

@@ -6,7 +6,7 @@ import { isFinal, isRefusal } from '../client.ts';
 import { findTip } from '../git.ts';
 import { address, type Origin, type Repo, repositoryKey } from '../origin.ts';
 import { createCommit } from './commit.ts';
-import { write } from './outbox.ts';
+import { write, writeInTurn } from './outbox.ts';
 import { wordingOf } from './wording.ts';
 
 /** Puts a change on the run's own branch. A refusal is a result too: the comment then carries the patch. */
@@ -44,10 +44,13 @@ export async function moveRunBranch(bot: Bot, repo: Repo, branch: string, sha: s
 
   // Both count as ours until the move is known to have happened.
   await bot.books.branches.set(keyOf(repo, branch), [sha, ...(tip ? [tip] : [])]);
-  await write<unknown>(bot, repo, 'result', ({ rest: { git } }) =>
-    tip
-      ? git.updateRef({ ...address(repo), ref: `heads/${branch}`, sha, force: true })
-      : git.createRef({ ...address(repo), ref: `refs/heads/${branch}`, sha }),
+  await writeInTurn<unknown>(
+    bot,
+    { repo, priority: 'result', subject: `branch/${branch}/${sha}` },
+    ({ rest: { git } }) =>
+      tip
+        ? git.updateRef({ ...address(repo), ref: `heads/${branch}`, sha, force: true })
+        : git.createRef({ ...address(repo), ref: `refs/heads/${branch}`, sha }),
   );
 }
 

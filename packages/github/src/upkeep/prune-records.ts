@@ -13,8 +13,8 @@ export async function pruneRecords({ books, engine }: Bot): Promise<void> {
   await books.deliveries.prune(DELIVERY_LIFE_MS);
   await books.relayed.prune(DELIVERY_LIFE_MS);
   await books.followed.prune(DELIVERY_LIFE_MS);
-  await books.followed.prune(DELIVERY_LIFE_MS);
   await books.uploads.prune(DAY_MS);
+  await books.inFlight.prune(DAY_MS);
   await books.troubles.prune(REPLY_LIFE_MS);
   for (const key of await books.replies.prune(REPLY_LIFE_MS)) await books.comments.delete(key);
   await engine.store.compact();

@@ -123,6 +123,7 @@ export class PostgresBacklog implements Backlog {
       group,
       attempt: (job.data.attempt ?? 1) + job.retryCount,
       lost: heartbeat.lost,
+      confirm: heartbeat.confirm,
       finish: async () => {
         heartbeat.stop();
         await this.#boss.deleteJob(job.name, held);

@@ -7,6 +7,8 @@ const beatMs = 3000;
 export interface Heartbeat {
   /** Aborts once the job is another worker's, or may be. */
   lost: AbortSignal;
+  /** Beats now, and throws if the job is lost. */
+  confirm: () => Promise<void>;
   stop(): void;
 }
 
@@ -15,14 +17,25 @@ export function startHeartbeat(touch: () => Promise<boolean>, log: Log): Heartbe
   const lost = new AbortController();
   const silence = setTimeout(() => lost.abort(), silenceSeconds * 1000).unref();
   const beats = setInterval(() => {
-    touch().then(
-      (held) => (held ? silence.refresh() : lost.abort()),
-      (error: unknown) => log('Could not tell PostgreSQL that a job is still running.', error),
-    );
+    beat().catch((error: unknown) => log('Could not tell PostgreSQL that a job is still running.', error));
   }, beatMs).unref();
+
+  async function beat(): Promise<void> {
+    if (await touch()) silence.refresh();
+    else lost.abort();
+  }
+
+  async function confirm(): Promise<void> {
+    const askedAt = performance.now();
+    await beat();
+    lost.signal.throwIfAborted();
+    // The answer may have lain unread while this process was paused.
+    if (performance.now() - askedAt > beatMs) await confirm();
+  }
 
   return {
     lost: lost.signal,
+    confirm,
     stop() {
       clearInterval(beats);
       clearTimeout(silence);

@@ -7,6 +7,7 @@ export interface TakenJob {
   attempt: number;
   /** Aborts when the job has been given to another worker. */
   lost?: AbortSignal;
+  confirm?: () => Promise<void>;
   finish(): Promise<void>;
   /** Puts it back as attempt number `attempt`. */
   putBack(attempt: number, delayMs: number): Promise<void>;

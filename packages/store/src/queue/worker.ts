@@ -92,12 +92,12 @@ export class Worker {
 
   async #run(job: TakenJob): Promise<void> {
     const { kind, handler, log } = this.#options;
-    const { key, attempt } = job;
+    const { key, group, attempt } = job;
     const signal = AbortSignal.any([this.#stopping.signal, ...(job.lost ? [job.lost] : [])]);
 
     let failed = false;
     try {
-      await handler({ key, attempt, signal });
+      await handler({ key, group, attempt, signal, confirm: async () => job.confirm?.() });
     } catch (error) {
       failed = true;
       if (!signal.aborted)
