@@ -4,6 +4,7 @@ import type { Bot } from '../bot.ts';
 import { isFinal } from '../client.ts';
 import { address, type Repo } from '../origin.ts';
 import { writeInTurn } from './outbox.ts';
+import { upload } from './upload.ts';
 
 /** Each picture costs a write to GitHub. */
 const MOST_EXHIBITS = 8;
@@ -44,23 +45,16 @@ async function ensureCommit(bot: Bot, repo: Repo, runId: string, files: PictureF
 
   const entries: { path: string; mode: '100644'; type: 'blob'; sha: string }[] = [];
   for (const { name, base64 } of files) {
-    const blob = await writeInTurn(bot, { repo, priority: 'result', subject: ref }, ({ rest }) =>
-      rest.git.createBlob({ ...where, content: base64, encoding: 'base64' }),
-    );
-    entries.push({ path: name, mode: '100644', type: 'blob', sha: blob.data.sha });
+    const blob = { ...where, content: base64, encoding: 'base64' };
+    const { sha } = await upload(bot, repo, blob, ({ rest }) => rest.git.createBlob(blob));
+    entries.push({ path: name, mode: '100644', type: 'blob', sha });
   }
-  const tree = await write(bot, repo, 'result', ({ rest }) =>
-    rest.git.createTree({ ...where, tree: entries }),
+  const listing = { ...where, tree: entries };
+  const tree = await upload(bot, repo, listing, ({ rest }) => rest.git.createTree(listing));
+  const commit = { ...where, message: `Pictures of run ${runId}`, tree: tree.sha, parents: [] };
+  const { sha } = await upload(bot, repo, commit, ({ rest }) => rest.git.createCommit(commit));
+  await writeInTurn(bot, { repo, priority: 'result', subject: ref }, ({ rest }) =>
+    rest.git.createRef({ ...where, ref: `refs/${ref}`, sha }),
   );
-  const commit = await write(bot, repo, 'result', ({ rest }) =>
-    rest.git.createCommit({
-      ...where,
-      message: `Pictures of run ${runId}`,
-      tree: tree.data.sha,
-      parents: [],
-    }),
-  );
-  const { sha } = commit.data;
-  await write(bot, repo, 'result', ({ rest }) => rest.git.createRef({ ...where, ref: `refs/${ref}`, sha }));
   return sha;
 }
