@@ -8,20 +8,22 @@ export type ConfirmCommand = (script: string, problem: string) => Promise<boolea
 export function chooseSandbox(
   { env, settings }: Operator,
   confirm: ConfirmCommand | undefined,
-): { sandbox: Sandbox; shellProblem: () => Promise<string | undefined> } {
+): { sandbox: Sandbox; confinedSandbox: Sandbox; shellProblem: () => Promise<string | undefined> } {
   const { memory, processes, disk, output } = settings.sandbox ?? {};
   const limits = { memoryBytes: memory, processes, diskBytes: disk, outputBytes: output };
   const confined = createSandbox({ env, limits });
   const tested = selfTest(confined);
+  const sandboxFor = (agrees: ConfirmCommand | undefined): Sandbox => ({
+    async open(enclosure) {
+      const problem = await tested;
+      if (!problem) return confined.open(enclosure);
+      if (!agrees) throw new MusterError(problem);
+      return unconfinedSandbox((script) => agrees(script, problem)).open(enclosure);
+    },
+  });
   return {
     shellProblem: async () => (confirm ? undefined : tested),
-    sandbox: {
-      async open(enclosure) {
-        const problem = await tested;
-        if (!problem) return confined.open(enclosure);
-        if (!confirm) throw new MusterError(problem);
-        return unconfinedSandbox((script) => confirm(script, problem)).open(enclosure);
-      },
-    },
+    sandbox: sandboxFor(confirm),
+    confinedSandbox: sandboxFor(undefined),
   };
 }

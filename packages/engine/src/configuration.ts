@@ -81,10 +81,12 @@ export async function readConfiguration(
 
 export function registryOf(
   scopes: Configuration['scopes'],
-  { defaultTools }: Settings,
+  { defaultTools, mcpServers }: Settings,
   env: Environment,
+  addedTools: string[] = [],
 ): Registry {
-  return loadRegistry(scopes, { defaultTools, env, tools: TOOL_NAMES });
+  const tools = [...TOOL_NAMES, ...addedTools, ...mcpServers.map((server) => `${server}/*`)];
+  return loadRegistry(scopes, { defaultTools, env, tools });
 }
 
 /** Everything that is wrong with the settings and the agent files. */

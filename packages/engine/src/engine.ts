@@ -1,5 +1,6 @@
 import { createLifecycle, type Host, type Lifecycle } from '@muster/lifecycle';
 import { createModels, type Models } from '@muster/models';
+import type { Program, Tool } from '@muster/runner';
 import { type Log, openStore, type Store } from '@muster/store';
 import { openWorkspaces, type Workspaces } from '@muster/workspace';
 import type { Operator } from './configuration.ts';
@@ -9,12 +10,19 @@ const SECRET_NAME = /KEY|SECRET|TOKEN|PASSWORD|DATABASE_URL/i;
 /** A shorter value, such as a placeholder key, would match ordinary words. */
 const SHORTEST_SECRET = 16;
 
+/** What a library user's own code adds. It may grow while the engine is open. */
+export interface Additions {
+  tools: Map<string, Tool>;
+  programs: Map<string, Program>;
+}
+
 export interface EngineOptions {
   operator: Operator;
   /** A server keeps its jobs in the store, and may share a database with others. */
   server?: boolean;
   /** Where there is no sandbox, commands run only if this agrees to each. */
   confirmCommand?: ConfirmCommand;
+  additions?: Additions;
   log?: Log;
 }
 
@@ -29,9 +37,15 @@ export interface Engine {
   lifecycle(host: Host): Lifecycle;
 }
 
-export async function openEngine({ operator, server, confirmCommand, log }: EngineOptions): Promise<Engine> {
+export async function openEngine({
+  operator,
+  server,
+  confirmCommand,
+  additions,
+  log,
+}: EngineOptions): Promise<Engine> {
   const { home, env, settings } = operator;
-  const { sandbox, shellProblem } = chooseSandbox(operator, confirmCommand);
+  const { sandbox, confinedSandbox, shellProblem } = chooseSandbox(operator, confirmCommand);
   // A project's own DATABASE_URL is often set in the shell where the CLI runs, so only a server heeds it.
   const store = await openStore({ home, server, log, databaseUrl: server ? env.DATABASE_URL : undefined });
   const models = modelsFor(operator);
@@ -47,7 +61,14 @@ export async function openEngine({ operator, server, confirmCommand, log }: Engi
   });
   const secrets = secretsOf(operator);
   const web = { searxngUrl: settings.web?.searxng_url, privateHosts: settings.web?.private_hosts ?? [] };
-  const toolSettings = { env, web, privateHosts: settings.private_hosts ?? [] };
+  const toolSettings = {
+    env,
+    home,
+    web,
+    privateHosts: settings.private_hosts ?? [],
+    mcpServers: settings.mcp_servers,
+    added: additions?.tools,
+  };
   return {
     operator,
     store,
@@ -56,7 +77,17 @@ export async function openEngine({ operator, server, confirmCommand, log }: Engi
     secrets,
     shellProblem,
     lifecycle: (host) =>
-      createLifecycle({ store, models, host, sandbox, toolSettings, secrets, shellProblem }),
+      createLifecycle({
+        store,
+        models,
+        host,
+        sandbox,
+        confinedSandbox,
+        programs: additions?.programs,
+        toolSettings,
+        secrets,
+        shellProblem,
+      }),
   };
 }
 
@@ -72,6 +103,9 @@ export function secretsOf({ env, settings }: Operator): string[] {
   const named = [
     ...Object.values(settings.providers ?? {}).map((provider) => provider.api_key_env),
     ...(settings.registries ?? []).map((registry) => registry.token_env),
+    ...Object.values(settings.mcp_servers ?? {}).flatMap((server) =>
+      'url' in server ? [server.token_env] : [],
+    ),
   ];
   return Object.entries(env).flatMap(([name, value = '']) => {
     const isSecret = named.includes(name) || (SECRET_NAME.test(name) && !name.endsWith('_PATH'));

@@ -16,6 +16,15 @@ export type Rule = z.infer<typeof ruleSchema>;
 export const ruleLayersSchema = z.array(z.array(ruleSchema));
 export type RuleLayers = z.infer<typeof ruleLayersSchema>;
 
+/** The most tokens that a run may use, with all that it starts. */
+export const tokenCeilingsSchema = z
+  .strictObject({ input: z.int().positive(), output: z.int().positive(), total: z.int().positive() })
+  .partial();
+export type TokenCeilings = z.infer<typeof tokenCeilingsSchema>;
+
+const codeFileSchema = z.object({ path: z.string(), code: z.string() });
+export type CodeFile = z.infer<typeof codeFileSchema>;
+
 export const agentDefinitionSchema = z.object({
   /** The handle that people type, in lower case. */
   name: z.string(),
@@ -33,7 +42,15 @@ export const agentDefinitionSchema = z.object({
   maxSteps: z.int().positive().optional(),
   maxOutputTokens: z.int().positive().optional(),
   maxCost: microsSchema.optional(),
+  tokenCeilings: tokenCeilingsSchema.optional(),
+  /** A cheaper model to drop to before the cost ceiling. */
+  fallbackModel: z.string().optional(),
   timeoutMs: z.int().positive().optional(),
+  /** Code that works in place of the model's loop: a folder's files, or the key of an AI SDK agent in this process. */
+  program: z.union([z.object({ files: z.array(codeFileSchema) }), z.object({ key: z.string() })]).optional(),
+  /** What an agent that calls it must have, as a tool or among its `capabilities`. */
+  requiredCapabilities: z.array(z.string()).optional(),
+  capabilities: z.array(z.string()).optional(),
   /** CI's failing command is run before it starts, and it works on the commit that is to blame. */
   reproduce: z.boolean().optional(),
   /** Whom it may delegate to. Absent means anyone. */

@@ -31,6 +31,8 @@ export const accountSchema = z.object({
   label: z.string(),
   ceiling: microsSchema,
   resetsAt: z.iso.datetime().optional(),
+  /** Set when the amounts are tokens of this kind, not money. */
+  counts: z.enum(['input', 'output', 'total']).optional(),
 });
 export type Account = z.infer<typeof accountSchema>;
 

@@ -109,6 +109,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     images: z.array(imageSchema).optional(),
   }),
   event('model_charged', { charge: chargeSchema }),
+  /** From here on, calls go to the run's `fallback_model`. */
+  event('model_dropped', { model: z.string() }),
   event('model_replied', {
     parts: z.array(replyPartSchema),
     /** As the provider counted them; 0 when it did not say. */

@@ -75,6 +75,9 @@ function record(state: RunState, event: RunEvent): void {
     case 'model_charged':
       state.charges.push(event.charge);
       break;
+    case 'model_dropped':
+      state.dropped ??= { model: event.model, afterStep: state.steps };
+      break;
     case 'model_replied':
       recordReply(state, event);
       break;

@@ -16,6 +16,8 @@ export const modelChoiceSchema = z.object({
   modelChosenBy: chooserSchema,
   thinking: thinkingLevelSchema,
   thinkingChosenBy: chooserSchema,
+  /** What the agent's `fallback_model` stands for. */
+  fallback: z.object({ model: z.string(), thinking: thinkingLevelSchema }).optional(),
   /** Wishes that were passed over, and why. */
   notes: z.array(z.string()),
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { agentDefinitionSchema, ruleLayersSchema } from './agent.ts';
+import { agentDefinitionSchema, ruleLayersSchema, tokenCeilingsSchema } from './agent.ts';
 import { changeSchema } from './change.ts';
 import { microsSchema } from './charge.ts';
 import { DAY_MS } from './day.ts';
@@ -31,6 +31,9 @@ const policySchema = z.object({
   project: projectSchema,
 });
 export type Policy = z.infer<typeof policySchema>;
+
+/** The commit of a run that has no files to work on. */
+export const NO_COMMIT = '0'.repeat(40);
 
 const sourceSchema = z.object({
   /** Names the mirror, the set-up cache and the daily ceiling. Stays the same when a repository is renamed. */
@@ -71,7 +74,9 @@ export const runSpecSchema = z.object({
   /** The run whose transcript this one continues. */
   follows: z.string().optional(),
   /** Nearest first. Each one's ceiling also bounds this run. */
-  ancestors: z.array(z.object({ id: z.string(), ceiling: microsSchema })),
+  ancestors: z.array(
+    z.object({ id: z.string(), ceiling: microsSchema, tokens: tokenCeilingsSchema.optional() }),
+  ),
   model: modelChoiceSchema,
   ceiling: microsSchema,
   timeMs: z.int(),

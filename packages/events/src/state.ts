@@ -62,6 +62,7 @@ export interface RunState {
   blanked: number;
   summarised?: EventOf<'transcript_summarised'>;
   charges: Charge[];
+  dropped?: { model: string; afterStep: number };
   steers: EventOf<'steer_received'>[];
   /** How many of them the model has been told. */
   steersTold: number;

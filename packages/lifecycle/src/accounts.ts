@@ -1,4 +1,5 @@
 import { type Account, type Micros, MusterError, type RunSpec } from '@muster/events';
+import type { TokenAccount } from '@muster/models';
 import type { Store } from '@muster/store';
 
 /** Enough for a report and a review of the longest run, so a large ceiling is not left a quarter unused. */
@@ -32,6 +33,21 @@ export function accountsOf(spec: RunSpec, now: Date = new Date()): Account[] {
     runAccount(ancestor, 'its share of its parent’s ceiling'),
   );
   return [runAccount(spec), ...ancestors, ...sharedAccounts(spec, now)];
+}
+
+/** The ceilings on tokens, its own and its ancestors'. A quarter of each is kept for that run's report and review. */
+export function tokenAccountsOf(spec: RunSpec, purpose: 'work' | 'report'): TokenAccount[] {
+  const { id, agent, ancestors, role } = spec;
+  return [{ id, tokens: agent.tokenCeilings }, ...ancestors].flatMap((run, depth) => {
+    const isKept = depth === 0 ? purpose === 'work' && agent.tools.length > 0 : role !== 'reviewer';
+    const label = depth === 0 ? 'its ceiling' : 'its parent’s ceiling';
+    return (['input', 'output', 'total'] as const).flatMap((counts) => {
+      const ceiling = run.tokens?.[counts];
+      if (ceiling === undefined) return [];
+      const holdBack = isKept ? Math.floor(ceiling / 4) : 0;
+      return { id: `tokens:${run.id}:${counts}`, label, ceiling, counts, holdBack };
+    });
+  });
 }
 
 export function sharedAccounts({ source, policy }: Pick<RunSpec, 'source' | 'policy'>, now: Date): Account[] {

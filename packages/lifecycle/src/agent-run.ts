@@ -6,7 +6,7 @@ import {
   type RunState,
   untoldSteers,
 } from '@muster/events';
-import { checkedOutput, runLoop } from '@muster/runner';
+import { checkedOutput, runLoop, runProgram } from '@muster/runner';
 import type { Workspace } from '@muster/workspace';
 import { assess } from './assess.ts';
 import { begin } from './begin.ts';
@@ -16,7 +16,7 @@ import { helperOf } from './helpers/built-in-helpers.ts';
 import { earlierRuns } from './logs.ts';
 import { openWorkspace } from './open-workspace.ts';
 import type { Run } from './run.ts';
-import { runtimeOf } from './runtime.ts';
+import { programOf, runtimeOf } from './runtime.ts';
 
 /** Brief, work, prove, review, end. Stages that the log shows as done are passed over. */
 export async function runAgentToEnd(run: Run): Promise<void> {
@@ -26,10 +26,18 @@ export async function runAgentToEnd(run: Run): Promise<void> {
     ? openWorkspace(run, state.start.commit, state.change)
     : begin(run, earlier));
   const snapshot = (): Promise<Change | undefined> => snapshotOf(state, workspace);
+  const closers: (() => Promise<void>)[] = [];
   try {
-    const runtime = await runtimeOf(run, { earlier, workspace, snapshot });
+    const program = programOf(run);
+    const runtime = await runtimeOf(run, {
+      earlier,
+      workspace,
+      snapshot,
+      onEnd: (close) => closers.push(close),
+    });
     for (;;) {
-      const report = (await runLoop(runtime)) || reportSoFar(state);
+      const report =
+        (await (program ? runProgram(runtime, program) : runLoop(runtime))) || reportSoFar(state);
       const typed = checkedOutput(state.spec.agent, report);
       const correction = correctionDue(state, typed);
       if (correction) {
@@ -62,6 +70,7 @@ export async function runAgentToEnd(run: Run): Promise<void> {
       await journal.append({ type: 'workspace_saved', change });
     throw error;
   } finally {
+    await Promise.allSettled(closers.map((close) => close()));
     await workspace?.close();
   }
 }
@@ -86,7 +95,7 @@ async function updateLockfiles(
 function objectionsToSend(state: RunState, review: Review | undefined): string | undefined {
   if (!review || review.verdict === 'not-reviewed' || review.objections.length === 0) return undefined;
   const sentBefore = state.turns.some((turn) => turn.type === 'message_added' && turn.kind === 'objections');
-  if (sentBefore || state.wrapUp || !state.change?.files.length) return undefined;
+  if (sentBefore || state.wrapUp || state.spec.agent.program || !state.change?.files.length) return undefined;
   const list = review.objections.map((objection) => `- ${objection}`).join('\n');
   return `A reviewer objects to your change:\n${list}\n\nFix what is right, rebut what is not, and write your whole report again.`;
 }

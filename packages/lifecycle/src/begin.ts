@@ -72,7 +72,7 @@ async function brief(run: Run, earlier: RunState[]): Promise<string> {
     summarise: (text) => summarise(run, 'thread', text),
   };
   const briefing = await briefingFor(run, order);
-  const notes = await recall(run, earlier, briefing.text);
+  const notes = spec.agent.program ? undefined : await recall(run, earlier, briefing.text);
 
   const commit = state.diagnosis?.commit ?? spec.source.commit;
   const earlierBase = spec.startFrom?.base ?? commit;
@@ -113,8 +113,8 @@ async function briefingFor(run: Run, order: BriefingOrder): Promise<Briefing> {
   return isBriefed(spec) ? run.site.brief(order) : NO_BRIEFING;
 }
 
-function isBriefed({ role }: RunSpec): boolean {
-  return role === 'agent' || role === 'planner';
+function isBriefed({ role, agent }: RunSpec): boolean {
+  return (role === 'agent' || role === 'planner') && !agent.program;
 }
 
 function taskWithInput({ task, input }: RunSpec): string {

@@ -111,7 +111,11 @@ async function childSpec(
     },
     // What the parent holds back is for its reviewer, and out of its other children's reach.
     ancestors: [
-      { id: spec.id, ceiling: spec.ceiling - (isReviewer ? 0 : heldBack(spec)) },
+      {
+        id: spec.id,
+        ceiling: spec.ceiling - (isReviewer ? 0 : heldBack(spec)),
+        tokens: spec.agent.tokenCeilings,
+      },
       ...spec.ancestors,
     ],
     timeMs: Math.max(

@@ -10,7 +10,7 @@ const UNRESOLVED = 'Your files still hold <<<<<<< conflict markers from a merge.
 export function correctionDue(state: RunState, typed: Checked | undefined): string | undefined {
   const isNew = (opening: string): boolean =>
     !state.turns.some((turn) => turn.type === 'message_added' && turn.text.startsWith(opening));
-  if (state.wrapUp) return undefined;
+  if (state.wrapUp || state.spec.agent.program) return undefined;
   if (typed && 'problem' in typed && isNew(BAD_OUTPUT))
     return `${BAD_OUTPUT}\n${typed.problem}\nSend the corrected JSON, and nothing else.`;
   if (hasConflicts(state) && isNew(UNRESOLVED)) return `${UNRESOLVED} Resolve them, and report again.`;

@@ -14,7 +14,7 @@ import type { Run } from './run.ts';
 import { openTwin } from './twins.ts';
 
 /** Lets a run's tools start other agents, under its rules and out of its budget. */
-export function delegationOf(run: Run, earlier: RunState[], workspace: Workspace): Delegation {
+export function delegationOf(run: Run, earlier: RunState[], workspace: Workspace | undefined): Delegation {
   const { spec } = run.state;
   let loading: Promise<Registry> | undefined;
   const registry = (): Promise<Registry> => (loading ??= run.site.registry());
@@ -37,7 +37,7 @@ export function delegationOf(run: Run, earlier: RunState[], workspace: Workspace
       if (!hasChild(run.state, context.callId))
         await startChild(run, await plan(run, earlier, request, context));
       const child = await endedChild(run, context.callId);
-      return { child, merged: await mergeChild(run.site.repository, workspace, child) };
+      return { child, merged: workspace && (await mergeChild(run.site.repository, workspace, child)) };
     },
 
     async talkToTwin({ message, ...wish }, { callId }) {

@@ -1,6 +1,6 @@
 import { MusterError, type Proof, type RunState } from '@muster/events';
 import { NoCallFits } from '@muster/models';
-import { costLimit, timeLimit, Waiting } from '@muster/runner';
+import { costLimit, OutOfSteps, timeLimit, Waiting } from '@muster/runner';
 import { teamReport } from '@muster/team-planner';
 import { type Findings, inspect } from './assess.ts';
 import { stop } from './controls.ts';
@@ -53,6 +53,7 @@ function unlessRefused(error: unknown): string[] {
 function endingFor(state: RunState, error: MusterError): Ending {
   if (error instanceof Stopped) return { reason: 'stopped', detail: error.message };
   if (error instanceof OutOfTime) return timeLimit(state);
+  if (error instanceof OutOfSteps) return { reason: 'step-limit', detail: error.message };
   if (error instanceof NoCallFits) return state.wrapUp ?? costLimit(error);
   return { reason: 'error', detail: error.message };
 }

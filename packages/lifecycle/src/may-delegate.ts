@@ -1,6 +1,7 @@
 import { type AgentDefinition, amountTo, changesFiles, runsCommands, type RunSpec } from '@muster/events';
-import { isWhollyDenied } from '@muster/registry';
+import { isWhollyDenied, lackedCapabilities } from '@muster/registry';
 import { judge, rulesOf } from '@muster/runner';
+import { isMcpTool } from '@muster/tools';
 
 /** The tools that start other agents, and how many ancestors a run may have and still keep each. */
 const DEEPEST_USE: Record<string, number> = { specialist_team: 0, pair: 0, task: 1 };
@@ -12,10 +13,13 @@ const POWERS = [
   { words: 'run commands', tool: 'bash', coveredBy: ['bash'] },
 ];
 
-/** The agent without the tools that it could never use under this parent. */
+/** The agent without the tools that it could never use under this parent, and with an ultra parent's MCP tools. */
 export function asChildOf(parent: RunSpec, agent: AgentDefinition): AgentDefinition {
   const depth = parent.ancestors.length + 1;
-  const tools = agent.tools.filter(
+  // Only our own agents are widened: a file's author chose its tools.
+  const sharesServers = parent.ultra && agent.scope === 'built-in' && !agent.output;
+  const shared = sharesServers ? parent.agent.tools.filter(isMcpTool) : [];
+  const tools = [...new Set([...agent.tools, ...shared])].filter(
     (tool) =>
       depth <= (DEEPEST_USE[tool] ?? Infinity) &&
       !rulesOf(parent).some((layer) => isWhollyDenied(layer, tool)),
@@ -27,6 +31,9 @@ export async function whyNotCallable(parent: RunSpec, agent: AgentDefinition): P
   const { agents: listed } = parent.agent;
   if (!agent.callableByAgents) return `Only people may call ${agent.name}.`;
   if (listed && !listed.includes(agent.name)) return `You may call only ${listed.join(', ')}.`;
+  const lacked = lackedCapabilities(agent, parent.agent);
+  if (lacked.length > 0)
+    return `${agent.name} needs a caller that has ${lacked.join(', ')}, which you do not.`;
 
   const child = asChildOf(parent, agent);
   if (parent.ancestors.length > 0 && (changesFiles(child) || runsCommands(child))) {

@@ -1,15 +1,17 @@
-import { type Change, runsCommands, type RunSpec } from '@muster/events';
+import { type Change, NO_COMMIT, runsCommands, type RunSpec } from '@muster/events';
+import { usesFiles } from '@muster/tools';
 import type { CheckoutOptions, Workspace } from '@muster/workspace';
 import { projectOf, type Run } from './run.ts';
 
-/** An agent with no tools needs no files. Set-up goes on while the model thinks, and is logged when it ends. */
+/** An agent whose tools use no files gets none. Set-up goes on while the model thinks, and is logged when it ends. */
 export async function openWorkspace(
   { state, site, journal, signal }: Run,
   commit: string,
   change: Change | undefined,
 ): Promise<Workspace | undefined> {
   const { agent, source } = state.spec;
-  if (agent.tools.length === 0) return undefined;
+  const mergesChildren = agent.tools.includes('task') && commit !== NO_COMMIT;
+  if (!agent.tools.some(usesFiles) && !mergesChildren) return undefined;
 
   const options: CheckoutOptions = {
     commit,

@@ -75,6 +75,11 @@ export function chooseModel(
   options: RunOptions,
   parent?: ModelChoice,
 ): ModelChoice {
+  if (agent.program && 'key' in agent.program) {
+    // An AI SDK agent brings its own model, which may need none of our keys.
+    const [model = ''] = agent.models;
+    return { model, modelChosenBy: 'agent', thinking: 'off', thinkingChosenBy: 'agent', notes: [] };
+  }
   const names: [string | undefined, Chooser][] = [
     [options.model, 'request'],
     ...agent.models.map((name): [string, Chooser] => [name, 'agent']),
@@ -85,11 +90,17 @@ export function chooseModel(
     [agent.thinking, 'agent'],
     [policy.thinking, 'settings'],
   ];
-  return models.choose({
+  const choice = models.choose({
     models: names.flatMap(([name, by]) => (name ? [{ name, by }] : [])),
     thinking: levels.flatMap(([level, by]) => (level ? [{ level, by }] : [])),
     parent,
   });
+  if (!agent.fallbackModel) return choice;
+  const { model, thinking } = models.choose({
+    models: [{ name: agent.fallbackModel, by: 'request' }],
+    thinking: [],
+  });
+  return { ...choice, fallback: { model, thinking } };
 }
 
 function tooMuch(what: string, asked: string, maximum: string, key: string): MusterError {

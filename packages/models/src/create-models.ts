@@ -1,4 +1,5 @@
 import { worstCost } from '@muster/budget';
+import { callBorrowed } from './borrowed-model.ts';
 import { Caller } from './caller.ts';
 import { Catalogue } from './catalogue.ts';
 import { choose, stronger } from './choose.ts';
@@ -28,6 +29,7 @@ export function createModels(settings: ModelSettings): Models {
       };
     },
     call: (request) => caller.call(request),
+    callBorrowed: (request) => callBorrowed(settings, reservations, request),
     search: (request) => search(catalogue, reservations, request),
     generateImage: (request) => generateImage(settings, reservations, request),
   };

@@ -1,5 +1,5 @@
 import { formatDollars } from '@muster/budget';
-import { type Account, type Charge, type Micros, MusterError } from '@muster/events';
+import { type Account, type Charge, MusterError, plural } from '@muster/events';
 
 /** Nothing was sent: the money left does not cover the input and a useful reply. */
 export class NoCallFits extends MusterError {
@@ -7,13 +7,18 @@ export class NoCallFits extends MusterError {
   /** The account with the least room. */
   readonly account: Account;
 
-  constructor(account: Account, needed: Micros, room: Micros) {
+  constructor(account: Account, needed: number, room: number) {
     super(
-      `The next model call could cost ${formatDollars(needed)}, and ${account.label} of ` +
-        `${formatDollars(account.ceiling)} leaves ${formatDollars(room)} for it. Raise that ceiling or choose a cheaper model.`,
+      `The next model call could ${account.counts ? 'use' : 'cost'} ${amountIn(account, needed)}, and ${account.label} of ` +
+        `${amountIn(account, account.ceiling)} leaves ${amountIn(account, room)} for it. ` +
+        `Raise that ceiling${account.counts ? '' : ' or choose a cheaper model'}.`,
     );
     this.account = account;
   }
+}
+
+export function amountIn({ counts }: Account, amount: number): string {
+  return counts ? plural(amount, `${counts} token`) : formatDollars(amount);
 }
 
 export class ContextOverflow extends MusterError {

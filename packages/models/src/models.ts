@@ -10,6 +10,8 @@ import type {
   ReplyPart,
   ThinkingLevel,
 } from '@muster/events';
+import type { SdkCall, SdkModel, SdkResult } from './sdk.ts';
+import type { TokenAccount } from './token-ceilings.ts';
 
 export interface ModelWishes {
   /**
@@ -29,6 +31,7 @@ export interface Meter {
   accounts(): Account[];
   /** Left unreserved in the tightest account, for the report and the review. */
   holdBack: Micros;
+  tokenAccounts?: TokenAccount[];
   /** Called for each attempt that cost something, failed ones too, before the call returns or throws. */
   onCharge(charge: Charge): Promise<void>;
 }
@@ -72,6 +75,11 @@ export interface ImageRequest extends Pick<ModelRequest, 'meter' | 'signal'> {
   format: 'png' | 'jpeg';
 }
 
+export interface BorrowedCall extends Pick<ModelRequest, 'meter' | 'signal'> {
+  model: SdkModel;
+  call: SdkCall;
+}
+
 export interface Models {
   /** Throws a `MusterError` when no provider has a key, or a requested model is unknown or unpriced. */
   choose(wishes: ModelWishes): ModelChoice;
@@ -85,6 +93,8 @@ export interface Models {
   };
   /** Throws `NoCallFits`, `ContextOverflow`, `UsageOverran`, `ProviderFailure`, or the signal's reason. */
   call(request: ModelRequest): Promise<ModelReply>;
+  /** For an AI SDK agent's own model. A provider's error is thrown as it came, for that agent to retry. */
+  callBorrowed(request: BorrowedCall): Promise<SdkResult>;
   /** Like `generateImage`, it sends nothing unless its worst cost is known and fits. */
   search(request: SearchRequest): Promise<SearchResults>;
   generateImage(request: ImageRequest): Promise<{ image: Image; cost: Micros }>;

@@ -7,6 +7,7 @@ import type { Route } from './catalogue.ts';
 import { NoCallFits, UsageOverran } from './errors.ts';
 import { inputBound } from './input-bound.ts';
 import type { Meter, ModelRequest } from './models.ts';
+import { countedBy, reserveTokens, scarcestTokens, settleTokens, type Tokens } from './token-ceilings.ts';
 
 /** Enough for a tool call or a short report. */
 const USEFUL_OUTPUT = 512;
@@ -17,12 +18,18 @@ const POLL_MS = 500;
 /** A server settles a dead worker's calls when their run resumes. A killed command's stay open for good. */
 const LONGEST_POLL_MS = 120_000;
 
-/** Money set aside for one attempt. */
-export interface Hold {
+/** Whoever sets a low ceiling on tokens means to get short replies. */
+const LEAST_COUNTED_OUTPUT = 32;
+
+type Priced = Pick<Route, 'name' | 'tariff'>;
+
+/** Money and tokens set aside for one attempt. */
+export interface Hold<To extends Priced = Route> {
   id: string;
-  route: Route;
+  route: To;
   accounts: Account[];
   amount: Micros;
+  inputTokens: number;
   outputTokens: number;
   /** The part of the amount that is not for tokens. */
   fee: Micros;
@@ -43,7 +50,7 @@ export type Spent = (Usage & { fee?: Micros }) | 'rejected';
 
 export class Reservations {
   /** This process's open holds, each with a signal that fires when it closes. */
-  readonly #open = new Map<Hold, AbortController>();
+  readonly #open = new Map<Hold<Priced>, { closed: AbortController; accounts: Account[] }>();
 
   /** Sets aside the worst case of the longest reply that the money allows. */
   reserve(request: ModelRequest, route: Route): Promise<Hold> {
@@ -51,11 +58,11 @@ export class Reservations {
     return this.reserveFor(demand, route, request);
   }
 
-  async reserveFor(
+  async reserveFor<To extends Priced>(
     demand: Demand,
-    route: Route,
+    route: To,
     { meter, signal }: Pick<ModelRequest, 'meter' | 'signal'>,
-  ): Promise<Hold> {
+  ): Promise<Hold<To>> {
     const {
       inputTokens,
       fee,
@@ -68,25 +75,35 @@ export class Reservations {
       const balances = await meter.ledger.balances(accounts);
       const tightest = balances.reduce((least, other) => (other.available < least.available ? other : least));
       const room = Math.max(0, tightest.available - meter.holdBack);
-      const outputTokens = Math.min(
+      const affordable = Math.min(
         demand.outputTokens,
         fairOutput(route.tariff, inputTokens, room - fee, shortest),
       );
+      const tokens = await scarcestTokens(meter, inputTokens);
+      const fewest = demand.leastOutputTokens ?? Math.min(LEAST_COUNTED_OUTPUT, shortest);
+      const lacking = tokens && tokens.output < fewest ? tokens : undefined;
 
-      if (outputTokens >= shortest) {
+      if (affordable >= shortest && !lacking) {
+        const outputTokens = Math.min(affordable, tokens?.output ?? Infinity);
         const amount = worstCost(route.tariff, inputTokens, outputTokens) + fee;
-        const hold = { id: randomUUID(), route, accounts, amount, outputTokens, fee };
+        const hold = { id: randomUUID(), route, accounts, amount, inputTokens, outputTokens, fee };
         if (await this.#take(hold, meter)) return hold;
         continue;
       }
 
-      // Calls in flight usually give most of their money back, so the room is not gone until they end.
+      // Calls in flight usually give most of what they hold back, so the room is not gone until they end.
+      const short = lacking ?? tightest;
       const rivals = [...openBefore, ...this.#open]
-        .filter(([hold]) => hold.accounts.some((account) => account.id === tightest.account.id))
-        .map(([, closed]) => closed.signal);
+        .filter(([, open]) => open.accounts.some((account) => account.id === short.account.id))
+        .map(([, { closed }]) => closed.signal);
       if (rivals.length === 0) {
-        if (await getsMoneyBack(meter.ledger, tightest, signal)) continue;
-        throw new NoCallFits(tightest.account, worstCost(route.tariff, inputTokens, shortest) + fee, room);
+        throw lacking
+          ? new NoCallFits(
+              lacking.account,
+              countedBy(lacking.account, { input: inputTokens, output: fewest }),
+              lacking.room,
+            )
+          : new NoCallFits(tightest.account, worstCost(route.tariff, inputTokens, shortest) + fee, room);
       }
       const woken = AbortSignal.any([signal, ...rivals]);
       if (!woken.aborted) await once(woken, 'abort');
@@ -94,10 +111,11 @@ export class Reservations {
   }
 
   /** Closes a hold, reports its charge and gives its cost. Throws `UsageOverran` when the charge is more than was held. */
-  async settle(hold: Hold, spent: Spent, meter: Meter): Promise<Micros> {
+  async settle(hold: Hold<Priced>, spent: Spent, meter: Meter): Promise<Micros> {
     const charge = spent === 'rejected' ? undefined : chargeOf(hold, spent);
     try {
       if (hold.amount > 0) await meter.ledger.settle(hold.id, charge?.cost ?? 0);
+      await settleTokens(meter, hold.id, tokensUsed(hold, charge));
     } finally {
       this.#close(hold);
     }
@@ -107,40 +125,37 @@ export class Reservations {
     return charge.cost;
   }
 
-  async #take(hold: Hold, { ledger, runId, holdBack }: Meter): Promise<boolean> {
-    if (hold.amount === 0) return true;
+  async #take(hold: Hold<Priced>, meter: Meter): Promise<boolean> {
+    const { ledger, runId, holdBack, tokenAccounts = [] } = meter;
+    const { id, amount } = hold;
     // With lowered ceilings the ledger itself keeps racing calls out of what is held back.
     const accounts = hold.accounts.map((account) => ({ ...account, ceiling: account.ceiling - holdBack }));
-    this.#open.set(hold, new AbortController());
+    const held = [...(amount > 0 ? accounts : []), ...tokenAccounts];
+    this.#open.set(hold, { closed: new AbortController(), accounts: held });
     let granted = false;
     try {
-      granted = await ledger.reserve({ id: hold.id, runId, accounts, amount: hold.amount });
+      if (amount > 0 && !(await ledger.reserve({ id, runId, accounts, amount }))) return false;
+      granted = await reserveTokens(meter, id, { input: hold.inputTokens, output: hold.outputTokens });
+      if (!granted) await ledger.settle(id, 0);
       return granted;
     } finally {
       if (!granted) this.#close(hold);
     }
   }
 
-  #close(hold: Hold): void {
-    this.#open.get(hold)?.abort();
+  #close(hold: Hold<Priced>): void {
+    this.#open.get(hold)?.closed.abort();
     this.#open.delete(hold);
   }
 }
 
-/** Waits for the calls that other workers have in flight on an account. */
-async function getsMoneyBack(
-  ledger: Ledger,
-  { account, available }: Balance,
-  signal: AbortSignal,
-): Promise<boolean> {
-  for (let waitedMs = 0; waitedMs < LONGEST_POLL_MS; waitedMs += POLL_MS) {
-    const isInUse = await ledger.isInUse(account);
-    const [balance] = await ledger.balances([account]);
-    if (balance && balance.available > available) return true;
-    if (!isInUse) break;
-    await sleep(POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
-  }
-  return false;
+/** Like money, tokens that the provider did not report count as all that were held. */
+function tokensUsed(hold: Hold<Priced>, charge: Charge | undefined): Tokens {
+  if (!charge) return { input: 0, output: 0 };
+  const { fresh, cacheRead, cacheWrite, output } = charge.usage;
+  const input = fresh + cacheRead + cacheWrite;
+  if (charge.confirmed) return { input, output };
+  return { input: Math.max(input, hold.inputTokens), output: Math.max(output, hold.outputTokens) };
 }
 
 /** Leaves room for other runs on the same account, and for a retry should this attempt stay charged in full. */
@@ -149,7 +164,7 @@ function fairOutput(tariff: Tariff, inputTokens: number, room: Micros, shortest:
   return Math.min(affordableOutput(tariff, inputTokens, room), Math.max(withinHalf, AMPLE_OUTPUT, shortest));
 }
 
-function chargeOf(hold: Hold, { fee, ...usage }: Exclude<Spent, 'rejected'>): Charge {
+function chargeOf(hold: Hold<Priced>, { fee, ...usage }: Exclude<Spent, 'rejected'>): Charge {
   const { route, amount } = hold;
   const isFlat = fee !== undefined && amount === hold.fee;
   const confirmed = isFlat || (usage.output > 0 && usage.fresh + usage.cacheRead + usage.cacheWrite > 0);

@@ -10,3 +10,4 @@ export type SdkMessage = SdkCall['prompt'][number];
 export type SdkPart =
   Awaited<ReturnType<SdkModel['doStream']>>['stream'] extends ReadableStream<infer Part> ? Part : never;
 export type SdkFinish = Extract<SdkPart, { type: 'finish' }>;
+export type SdkResult = Awaited<ReturnType<SdkModel['doGenerate']>>;

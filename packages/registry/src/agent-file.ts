@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 
 export const MAX_AGENT_FILE_BYTES = 256 * 1024;
 export const MAX_AGENTS = 1000;
@@ -26,12 +26,17 @@ export function isAgentPath(path: string): boolean {
   return AGENT_SUFFIX.test(name) && !GEMINI_DRAFT.test(path) && !NOT_AGENTS.some((other) => other.test(name));
 }
 
+/** A code agent's manifest. The agent is named after its folder, so it needs one of its own. */
+export function isManifestPath(path: string): boolean {
+  return /^(sub)?agent\.ya?ml$/.test(basename(path)) && basename(dirname(path)) !== 'agents';
+}
+
 export function hasCopilotSuffix(path: string): boolean {
   return AGENT_SUFFIX.exec(path)?.[1] !== undefined;
 }
 
 export function stemOf(path: string): string {
-  return basename(path).replace(AGENT_SUFFIX, '');
+  return isManifestPath(path) ? basename(dirname(path)) : basename(path).replace(AGENT_SUFFIX, '');
 }
 
 /** A name as it can be typed after `@`: "Code Reviewer" is `code-reviewer`. */

@@ -3,6 +3,7 @@ import { type AgentDefinition, type ThinkingLevel, thinkingLevelSchema } from '@
 import { accessOf } from './access/access.ts';
 import type { ToolOptions } from './access/grant.ts';
 import { type AgentFile, hasCopilotSuffix, MAX_AGENT_FILE_BYTES, stemOf, toHandle } from './agent-file.ts';
+import { type AgentEntry, codeOf } from './code-agents.ts';
 import { type ParsedHeader, parseHeader } from './header/parse.ts';
 import type { Header, Warn } from './header/schema.ts';
 import { splitHeader } from './header/split.ts';
@@ -24,15 +25,18 @@ const NO_HEADER: ParsedHeader = { header: { write: false }, ignored: new Map(), 
 
 /** Throws a `Refusal` for a file that cannot be read in full. */
 export function defineAgent(
-  file: AgentFile,
+  file: AgentEntry,
   scope: AgentDefinition['scope'],
   options: RegistryOptions,
 ): Defined {
-  const { path } = file;
-  const split = splitHeader(textOf(file));
+  const { path, folder } = file;
+  const program = folder && { files: codeOf(path, folder) };
+  const split = splitHeader(program ? asHeader(textOf(file)) : textOf(file));
   const { header, ignored, lineOf } = split.header
-    ? parseHeader(split.header.text, split.header.line)
+    ? parseHeader(split.header.text, program ? 0 : split.header.line)
     : NO_HEADER;
+  // Code gets no tool that its manifest does not name.
+  if (program && !header.allowed_tools) header.tools ??= { form: 'list', on: [], off: [] };
   const warnings: Problem[] = [];
   const warn: Warn = (key, message) =>
     warnings.push({ path, line: lineOf(key) ?? 1, message, severity: 'warning' });
@@ -41,7 +45,8 @@ export function defineAgent(
   if (name === '') throw new Refusal("The file's name has no letter or digit to call it by. Rename it.", 1);
   const aliases = [header.name ?? '', ...(header.aliases ?? [])].map(toHandle);
   const prompt = [header.prompt, split.body.trim()].filter(Boolean).join('\n\n');
-  if (prompt === '') warn('prompt', 'The agent has no instructions. Write them below the header.');
+  if (prompt === '' && !program)
+    warn('prompt', 'The agent has no instructions. Write them below the header.');
   for (const [key, message] of ignored) warn(key, message);
   reportUnusedKeys(header, warn);
 
@@ -60,6 +65,11 @@ export function defineAgent(
     maxOutputTokens: header.max_output_tokens,
     maxCost: header.max_cost,
     timeoutMs: lowest(header.timeout, header.timeout_mins),
+    tokenCeilings: header.token_ceiling,
+    fallbackModel: header.fallback_model,
+    program,
+    requiredCapabilities: header.required_capabilities,
+    capabilities: header.capabilities,
     reproduce: header.reproduce,
     callableByPeople: header.user_invocable ?? true,
     callableByAgents:
@@ -68,6 +78,11 @@ export function defineAgent(
     output: header.output,
   };
   return { agent, warnings, dormant: whyDormant(header, options.env) };
+}
+
+/** A manifest is all header. Its own `---`, if it starts with one, is blanked so that line numbers stay true. */
+function asHeader(manifest: string): string {
+  return `---\n${manifest.replace(/^---\s*?$/m, '')}\n---\n`;
 }
 
 function textOf({ bytes, content }: AgentFile): string {

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { AgentDefinition } from '@muster/events';
-import { type AgentFile, isAgentPath, MAX_AGENTS, stemOf, toHandle } from './agent-file.ts';
+import { type AgentFile, MAX_AGENTS, stemOf, toHandle } from './agent-file.ts';
+import { agentEntries } from './code-agents.ts';
 import { defineAgent, type RegistryOptions } from './define-agent.ts';
 import { type Problem, Refusal } from './problem.ts';
 
@@ -31,7 +32,7 @@ export function loadScopes(
 ): { claims: Claim[]; problems: Problem[] } {
   const folders = scopes.map(({ scope, files }) => ({
     scope,
-    files: files.filter(({ path }) => isAgentPath(path)),
+    files: agentEntries(files),
   }));
   const taken = new Set(folders.flatMap(({ files }) => files.map(({ path }) => toHandle(stemOf(path)))));
   const counts = new Map<Scope, number>();

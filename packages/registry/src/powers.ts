@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type AgentDefinition, generalToolsOf, type Rule } from '@muster/events';
-import { namesTool } from './access/tool-names.ts';
+import { namesTool, toolsNamed } from './access/tool-names.ts';
 
 const POWERS = new Map([
   ['read', 'read files'],
@@ -24,6 +25,8 @@ const POWERS = new Map([
   ['pair', 'pair with another agent'],
 ]);
 
+const CONFINED = 'only in the sandbox, with no network and no key';
+
 const LIMITS = [
   { key: 'maxCost', verb: 'spend', amount: (micros: number) => `$${micros / 1_000_000}` },
   { key: 'maxSteps', verb: 'take', amount: (steps: number) => `${steps} steps` },
@@ -33,7 +36,20 @@ const LIMITS = [
 
 /** Each completes "This agent can …". */
 export function powersOf(agent: AgentDefinition): string[] {
-  return agent.tools.map((tool) => describeTool(agent, tool));
+  const code = agent.program ? [`run its own code (${CONFINED})`] : [];
+  return [...code, ...agent.tools.map((tool) => describeTool(agent, tool))];
+}
+
+/** What `agent` requires that `caller` has neither as a tool nor among its capabilities. */
+export function lackedCapabilities(
+  { requiredCapabilities = [] }: AgentDefinition,
+  { tools, capabilities = [] }: Pick<AgentDefinition, 'tools' | 'capabilities'>,
+): string[] {
+  const has = (tool: string): boolean => tools.some((own) => namesTool(own, tool));
+  return requiredCapabilities.filter((name) => {
+    const meant = toolsNamed(name);
+    return !capabilities.includes(name) && !has(name) && !(meant.length > 0 && meant.every(has));
+  });
 }
 
 /** What `after` can do that `before` could not. A change of rules counts unless it plainly only tightens them. */
@@ -48,6 +64,12 @@ export function powersGained(before: AgentDefinition | undefined, after: AgentDe
     return wasLimited ? `${power}, where before it was ${conditionsOf(before, tool)}` : power;
   });
 
+  if (after.program && !isDeepStrictEqual(before.program, after.program))
+    gains.unshift(`run ${before.program ? 'changed' : 'its own'} code (${CONFINED})`);
+  for (const kind of ['input', 'output', 'total'] as const) {
+    const old = before.tokenCeilings?.[kind] ?? Infinity;
+    if ((after.tokenCeilings?.[kind] ?? Infinity) > old) gains.push(`use more than ${old} ${kind} tokens`);
+  }
   if (after.callableByPeople && !before.callableByPeople) gains.push('be called by people');
   if (after.callableByAgents && !before.callableByAgents) gains.push('be called by other agents');
   for (const { key, verb, amount } of LIMITS) {

@@ -1,6 +1,13 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { join, sep } from 'node:path';
-import { type AgentFile, isAgentPath, MAX_AGENT_FILE_BYTES, MAX_AGENTS } from './agent-file.ts';
+import { dirname, extname, join, sep } from 'node:path';
+import {
+  type AgentFile,
+  isAgentPath,
+  isManifestPath,
+  MAX_AGENT_FILE_BYTES,
+  MAX_AGENTS,
+} from './agent-file.ts';
+import { CODE_SUFFIX } from './code-agents.ts';
 
 const SKIPPED_FOLDERS = new Set(['.git', 'node_modules']);
 
@@ -16,6 +23,7 @@ async function findAgentPaths(directory: string): Promise<string[]> {
   if (root === undefined) return [];
 
   const paths: string[] = [];
+  const code: string[] = [];
   const visited = new Set<string>();
   const queue = [directory];
   for (const folder of queue) {
@@ -25,18 +33,21 @@ async function findAgentPaths(directory: string): Promise<string[]> {
 
     for (const entry of await readdir(folder, { withFileTypes: true })) {
       const path = join(folder, entry.name);
-      if (!entry.isDirectory() && isAgentPath(path)) paths.push(path);
+      if (!entry.isDirectory() && (isAgentPath(path) || isManifestPath(path))) paths.push(path);
+      else if (entry.isFile() && CODE_SUFFIX.test(path)) code.push(path);
       else if (!entry.isFile() && !SKIPPED_FOLDERS.has(entry.name)) queue.push(path);
     }
   }
-  return paths.sort();
+  const codeFolders = paths.filter(isManifestPath).map((manifest) => dirname(manifest) + sep);
+  return [...paths, ...code.filter((path) => codeFolders.some((folder) => path.startsWith(folder)))].sort();
 }
 
 async function readAgentFile(path: string): Promise<AgentFile> {
   const target = await realpath(path);
   const status = await stat(target);
   // A link in a checkout must not turn a key or a device into a prompt.
-  if (!status.isFile() || !/\.(md|markdown)$/i.test(target)) return unread(path);
+  const isSameKind = isAgentPath(path) ? /\.(md|markdown)$/i.test(target) : extname(path) === extname(target);
+  if (!status.isFile() || !isSameKind) return unread(path);
   if (status.size > MAX_AGENT_FILE_BYTES) return { path, bytes: status.size };
   return { path, bytes: status.size, content: await readFile(target) };
 }

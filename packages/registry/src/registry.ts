@@ -1,6 +1,7 @@
 import { type AgentDefinition, agentDefinitionSchema, MusterError } from '@muster/events';
 import { z } from 'zod';
 import { defaultToolsOf } from './access/grant.ts';
+import { withServerTools } from './access/mcp.ts';
 import { isWhollyDenied } from './access/rules.ts';
 import { namesTool } from './access/tool-names.ts';
 import { toHandle } from './agent-file.ts';
@@ -18,6 +19,8 @@ export interface Registry {
   find(name: string): Found | undefined;
   /** Every handle and alias that calls an agent or meets a refused file. */
   names(): string[];
+  /** Completes a definition, and does not add it. */
+  define(definition: AgentRegistration): AgentDefinition;
   /** Adds an agent nearer than any file. */
   register(definition: AgentRegistration): AgentDefinition;
 }
@@ -28,6 +31,12 @@ export function loadRegistry(scopes: ScopeFiles[], options: RegistryOptions): Re
   let byName = indexByName(claims);
   for (const agent of agentsOf(byName)) resolveDelegates(agent, byName);
 
+  function define(definition: AgentRegistration): AgentDefinition {
+    const agent = completeDefinition(definition, options);
+    resolveDelegates(agent, byName);
+    return agent;
+  }
+
   return {
     get agents() {
       return agentsOf(byName);
@@ -35,9 +44,9 @@ export function loadRegistry(scopes: ScopeFiles[], options: RegistryOptions): Re
     problems,
     find: (name) => byName.get(toHandle(name))?.found,
     names: () => [...byName].filter(([, claim]) => !claim.isDormant).map(([name]) => name),
+    define,
     register(definition) {
-      const agent = completeDefinition(definition, options);
-      resolveDelegates(agent, byName);
+      const agent = define(definition);
       const { name, aliases, path, scope } = agent;
       claims.unshift({ name, aliases, path, scope, found: { agent } });
       byName = indexByName(claims);
@@ -97,7 +106,7 @@ function completeDefinition(definition: AgentRegistration, options: RegistryOpti
   const name = toHandle(agent.name);
   if (name === '')
     throw new MusterError('The agent cannot be registered. Give it a name with a letter or digit.');
-  const tools = options.tools
+  const tools = withServerTools(options.tools, agent.tools)
     .filter((tool) => agent.tools.some((wanted) => namesTool(wanted, tool)))
     .filter((tool) => !agent.rules.some((layer) => isWhollyDenied(layer, tool)));
   return { ...agent, name, aliases: agent.aliases.map(toHandle), tools };

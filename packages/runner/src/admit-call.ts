@@ -70,11 +70,12 @@ async function permission(
     throw error;
   }
 
-  const { effect, reason } = await judge(rulesOf(runtime.journal.state.spec), { tool: tool.name, subjects });
+  const name = tool.listedAs ?? tool.name;
+  const { effect, reason } = await judge(rulesOf(runtime.journal.state.spec), { tool: name, subjects });
   if (effect === 'allow') return { approved: [] };
   if (effect === 'deny') return denial(reason);
 
-  const text = `May it use ${tool.name}? ${reason}`;
+  const text = `May it use ${name}? ${reason}`;
   const answer = await ask(runtime, { callId: call.id, kind: 'approval', text, target });
   if (answer.approved) return { approved: subjects };
   return denial(`${reason} The answer from ${answer.by} was no.${answer.text ? ` ${answer.text}` : ''}`);

@@ -1,7 +1,7 @@
-import { formatDollars } from '@muster/budget';
 import { describeReset, type RunState } from '@muster/events';
-import { ContextOverflow, type ModelReply, type ModelRequest, NoCallFits } from '@muster/models';
+import { amountIn, ContextOverflow, type ModelReply, type ModelRequest, NoCallFits } from '@muster/models';
 import { z } from 'zod';
+import { dropToFallback, modelOf } from './fallback.ts';
 import type { Limit } from './limits.ts';
 import type { Runtime } from './runtime.ts';
 import { summariseOlderTurns } from './summarise.ts';
@@ -18,6 +18,7 @@ const KEPT_WHEN_SHORT = 6000;
 /** Saves the model's next reply, or else whatever lets the loop try again: a compaction or a wrap-up. */
 export async function askModel(runtime: Runtime): Promise<void> {
   const { journal, models } = runtime;
+  await dropToFallback(runtime);
   const request = requestFor(runtime);
   const { contextTokens } = models.describe(request.choice);
   const isCrowded = estimatedTokens(request) > contextTokens * CONTEXT_SHARE;
@@ -40,7 +41,7 @@ export async function askModel(runtime: Runtime): Promise<void> {
 export function costLimit({ account }: NoCallFits): Limit {
   return {
     reason: 'cost-limit',
-    detail: `Another step could have passed ${account.label} of ${formatDollars(account.ceiling)}.${describeReset(account)}`,
+    detail: `Another step could have passed ${account.label} of ${amountIn(account, account.ceiling)}.${describeReset(account)}`,
   };
 }
 
@@ -50,6 +51,7 @@ async function recover(runtime: Runtime, error: unknown): Promise<void> {
   if (error === runtime.timeShort.reason) return;
   if (!(error instanceof NoCallFits || error instanceof ContextOverflow)) throw error;
 
+  if (await dropToFallback(runtime, error)) return;
   if (await compact(runtime, KEPT_WHEN_SHORT)) return;
   if (error instanceof NoCallFits && !state.wrapUp) {
     return runtime.journal.append({ type: 'wrap_up_started', ...costLimit(error) });
@@ -69,15 +71,15 @@ async function compact(runtime: Runtime, keepBytes: number): Promise<boolean> {
 }
 
 function requestFor(runtime: Runtime): ModelRequest {
-  const { spec, start, wrapUp } = runtime.journal.state;
+  const { state } = runtime.journal;
+  const { spec, start, wrapUp, steps, dropped } = state;
   const outputTokens = spec.agent.maxOutputTokens ?? DEFAULT_OUTPUT_TOKENS;
   const last = runtime.earlier.at(-1);
   const { messages, counted } = transcriptOf(conversation(runtime));
   // A count made under another prompt or model bounds nothing here.
-  const isCountStale =
-    last && runtime.journal.state.steps === 0 && !hasSamePrefix(last, runtime.journal.state);
+  const isCountStale = dropped?.afterStep === steps || (last && steps === 0 && !hasSamePrefix(last, state));
   return {
-    choice: spec.model,
+    choice: modelOf(state),
     system: start?.system ?? '',
     messages,
     counted: isCountStale ? undefined : counted,
@@ -91,7 +93,8 @@ function requestFor(runtime: Runtime): ModelRequest {
 }
 
 function hasSamePrefix(first: RunState, second: RunState): boolean {
-  const prefix = ({ start }: RunState): string => JSON.stringify([start?.model, start?.system, start?.tools]);
+  const prefix = ({ start, dropped }: RunState): string =>
+    JSON.stringify([(dropped ?? start)?.model, start?.system, start?.tools]);
   return prefix(first) === prefix(second);
 }
 
@@ -112,7 +115,8 @@ const descriptions = new WeakMap<Tool, ModelRequest['tools'][number]>();
 function describeTool(tool: Tool): ModelRequest['tools'][number] {
   const known = descriptions.get(tool);
   if (known) return known;
-  const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(tool.input, { io: 'input' });
+  const { $schema: _dialect, ...inputSchema } =
+    tool.inputSchema ?? z.toJSONSchema(tool.input, { io: 'input' });
   const description = { name: tool.name, description: tool.description, inputSchema };
   descriptions.set(tool, description);
   return description;

@@ -9,3 +9,5 @@ export { systemPrompt } from './system-prompt.ts';
 export { Denied, type Tool, type ToolContext } from './tool.ts';
 export { transcriptOf } from './transcript.ts';
 export { type Checked, checkedInput, checkedOutput } from './typed-values.ts';
+export { generateTool } from './generate.ts';
+export { OutOfSteps, type Program, requestsOf, runProgram } from './program.ts';

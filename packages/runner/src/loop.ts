@@ -26,7 +26,7 @@ export async function runLoop(runtime: Runtime): Promise<string> {
   }
 }
 
-async function finishStep(runtime: Runtime): Promise<void> {
+export async function finishStep(runtime: Runtime): Promise<void> {
   const { state } = runtime.journal;
   const calls = state.wrapUp ? [] : (lastReply(state)?.calls ?? []);
   await runCalls(runtime, calls);

@@ -14,8 +14,12 @@ export interface ToolContext {
 
 export interface Tool<Input = unknown> {
   name: string;
+  /** What agent files and rules call it, where that is a name that providers do not take. */
+  listedAs?: string;
   description: string;
   input: z.ZodType<Input>;
+  /** Shown to the model in place of `input`, for a tool that checks its own arguments. */
+  inputSchema?: Record<string, unknown>;
   /**
    * Calls that `read` run together, and again after a crash. So do those that `wait` for a person or a child.
    * Those that `write` or `execute` run one at a time, and are never repeated.

@@ -1,3 +1,4 @@
+import { MusterError } from '@muster/events';
 import type { Tool } from '@muster/runner';
 import { bashTool } from './bash.ts';
 import { editTool } from './edit.ts';
@@ -42,8 +43,32 @@ const TOOLS: Record<string, (workbench: Workbench) => Tool | Promise<Tool>> = {
 
 export const TOOL_NAMES: string[] = Object.keys(TOOLS);
 
-/** Makes only the named tools, so that an agent pays for no other's loading. */
-export function builtInTools(names: string[], workbench: Workbench): Promise<Tool[]> {
+const WITHOUT_FILES = new Set(['question', 'todo', 'task', 'web_search', 'web_fetch', 'browser_read']);
+
+export function usesFiles(tool: string): boolean {
+  return TOOL_NAMES.includes(tool) && !WITHOUT_FILES.has(tool);
+}
+
+export function isMcpTool(tool: string): boolean {
+  return tool.includes('/');
+}
+
+/** Makes only the named tools, so that an agent pays for no other's loading: ours, then plugins', then MCP servers'. */
+export async function toolsNamed(names: string[], workbench: Workbench): Promise<Tool[]> {
+  const added = names
+    .filter((name) => !TOOL_NAMES.includes(name) && !isMcpTool(name))
+    .map((name) => addedTool(name, workbench));
   const wanted = Object.entries(TOOLS).filter(([name]) => names.includes(name));
-  return Promise.all(wanted.map(async ([, make]) => make(workbench)));
+  const own = await Promise.all(wanted.map(async ([, make]) => make(workbench)));
+  const servers = Map.groupBy(names.filter(isMcpTool), (name) => name.slice(0, name.indexOf('/')));
+  const served = [...servers].map(async ([server, grants]) =>
+    (await import('./mcp/mcp-tools.ts')).mcpTools(server, grants, workbench),
+  );
+  return [...own, ...added, ...(await Promise.all(served)).flat()];
+}
+
+function addedTool(name: string, { settings }: Workbench): Tool {
+  const tool = settings.added?.get(name);
+  if (tool) return tool;
+  throw new MusterError(`This worker has no tool called ${name}. Give it the plugin that adds one.`);
 }

@@ -5,7 +5,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { createWorkspace } from '../../../test/support/workspace.ts';
-import { builtInTools } from './built-in-tools.ts';
+import { toolsNamed } from './built-in-tools.ts';
 import type { Workbench } from './workbench.ts';
 
 let workspace: Workspace;
@@ -22,7 +22,7 @@ function toolsOf(on: Workspace) {
   const heldBack = (path: string) =>
     path.startsWith('.github/') ? 'Workflows are not published.' : undefined;
   const names = ['read', 'glob', 'grep', 'bash', 'edit', 'write', 'question', 'todo'];
-  return builtInTools(names, { workspace: on, commandTimeMs: 30_000, heldBack } as Workbench);
+  return toolsNamed(names, { workspace: on, commandTimeMs: 30_000, heldBack } as Workbench);
 }
 
 async function toolNamed(name: string, tools = toolsOf(workspace)) {

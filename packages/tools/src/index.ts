@@ -1,3 +1,5 @@
-export { builtInTools, TOOL_NAMES } from './built-in-tools.ts';
+export { isMcpTool, TOOL_NAMES, toolsNamed, usesFiles } from './built-in-tools.ts';
+export { runCodeAgent } from './code-agent.ts';
+export { outsideResult } from './outside-result.ts';
 export type { AgentOutcome, AgentRequest, Delegation } from './delegation.ts';
 export type { ToolSettings, Workbench } from './workbench.ts';

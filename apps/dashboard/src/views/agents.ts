@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { basename } from 'node:path';
 import { type Environment, problemsIn, registryOf } from '@muster/engine';
-import { type AgentFile, isAgentPath, type Problem, type Registry, stemOf } from '@muster/registry';
+import { agentEntries, type AgentFile, type Problem, type Registry, stemOf } from '@muster/registry';
 import type { AgentEntry, Scope } from '../api.ts';
 import type { ProjectFiles } from '../backend.ts';
 import { notFound } from '../refusals.ts';
@@ -19,21 +19,28 @@ export function listAgents({ configuration, folders }: ProjectFiles, env: Enviro
     const problems = Map.groupBy(problemsIn({ registry }), ({ path }) => path);
     const isEditable = folders[scope] !== undefined;
 
-    return files
-      .filter(({ path }) => isAgentPath(path))
-      .map((file): Listed => {
-        const {
-          name = stemOf(file.path),
-          description = '',
-          tools = [],
-          models = [],
-        } = agents.get(file.path) ?? {};
-        const path = shownPath(scope, file.path, isEditable);
-        const found = problems.get(file.path) ?? whyDormant(registry, name);
-        const id = hash('sha256', `${scope} ${file.path}`).slice(0, 12);
-        const entry = { id, name, scope, path, description, tools, models, isEditable };
-        return { file, entry: { ...entry, problems: found.map((problem) => ({ ...problem, path })) } };
-      });
+    return agentEntries(files).map((file): Listed => {
+      const {
+        name = stemOf(file.path),
+        description = '',
+        tools = [],
+        models = [],
+      } = agents.get(file.path) ?? {};
+      const path = shownPath(scope, file.path, isEditable);
+      const found = problems.get(file.path) ?? whyDormant(registry, name);
+      const id = hash('sha256', `${scope} ${file.path}`).slice(0, 12);
+      const entry = {
+        id,
+        name,
+        scope,
+        path,
+        description,
+        tools,
+        models,
+        isEditable: isEditable && !file.folder,
+      };
+      return { file, entry: { ...entry, problems: found.map((problem) => ({ ...problem, path })) } };
+    });
   });
 
   for (const [nearest, ...hidden] of Map.groupBy(listed, ({ entry }) => entry.name).values()) {

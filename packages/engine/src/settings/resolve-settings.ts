@@ -33,6 +33,7 @@ export interface Settings {
   policy: Policy;
   requiredRole: NonNullable<RepositorySettings['required_role']>;
   defaultTools: NonNullable<RepositorySettings['default_tools']>;
+  mcpServers: string[];
   commit: { template: string; signOff: boolean | string };
   on: Rule[];
   ruleDayCost: number;
@@ -56,6 +57,7 @@ export function resolveSettings(operator: OperatorSettings, repository: Reposito
   return {
     requiredRole: chosen.required_role ?? 'write',
     defaultTools: chosen.default_tools ?? 'core',
+    mcpServers: Object.keys(operator.mcp_servers ?? {}),
     commit: {
       template: repository.commit?.message ?? operator.commit?.message ?? DEFAULT_COMMIT_MESSAGE,
       signOff: repository.commit?.sign_off ?? operator.commit?.sign_off ?? false,

@@ -2,6 +2,7 @@ import { priceSchema } from '@muster/budget';
 import { permissionsSchema } from '@muster/registry';
 import { z } from 'zod';
 import { commitSchema } from './commit.ts';
+import { mcpServersSchema } from './mcp-server.ts';
 import { ruleSchema } from './rule.ts';
 import {
   count,
@@ -123,6 +124,7 @@ export const operatorSettingsSchema = z
       })
       .partial()
       .describe('How agents generate images.'),
+    mcp_servers: mcpServersSchema.describe('MCP servers, whose tools agents name as server/tool.'),
     registries: z
       .array(z.strictObject({ url: z.url(), token_env: z.string(), repositories: strings }))
       .describe('Private package registries, and the repositories that may use their credentials.'),

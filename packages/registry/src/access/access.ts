@@ -1,7 +1,15 @@
 import type { AgentDefinition, Rule, RuleLayers } from '@muster/events';
 import { toHandle } from '../agent-file.ts';
 import type { Header, Warn } from '../header/schema.ts';
-import { grantTools, reportMissingTools, type ToolOptions, withDependants } from './grant.ts';
+import {
+  grantTools,
+  namesIn,
+  reportMissingTools,
+  takenAwayIn,
+  type ToolOptions,
+  withDependants,
+} from './grant.ts';
+import { rulesWithinServers, withServerTools } from './mcp.ts';
 import { rulesForHooks } from './hooks.ts';
 import { isWhollyDenied, rulesFor } from './rules.ts';
 import type { ToolEntry } from './tool-list.ts';
@@ -9,13 +17,15 @@ import type { ToolEntry } from './tool-list.ts';
 type Access = Pick<AgentDefinition, 'tools' | 'rules' | 'agents'>;
 
 /** Each key can only take away from what the others leave. */
-export function accessOf(header: Header, isCopilotFile: boolean, options: ToolOptions, warn: Warn): Access {
+export function accessOf(header: Header, isCopilotFile: boolean, installed: ToolOptions, warn: Warn): Access {
+  const options = { ...installed, tools: withServerTools(installed.tools, namesIn(header)) };
   reportMissingTools(header, options, warn);
   reportOverriddenRules(header.permissions ?? [], warn);
 
-  const rules = layersOf(header);
   const agents = delegatesOf(header);
   const granted = grantTools(header, isCopilotFile, options);
+  const withinServers = rulesWithinServers(granted, takenAwayIn(header));
+  const rules = [...layersOf(header), ...(withinServers.length > 0 ? [withinServers] : [])];
   const denied = [...new Set([...granted, 'bash', 'task'])]
     .filter((tool) => rules.some((layer) => isWhollyDenied(layer, tool)))
     .flatMap((tool) => (tool === 'edit' ? [tool] : withDependants(tool)));

@@ -57,10 +57,26 @@ export function grantTools(header: Header, isCopilotFile: boolean, options: Tool
   );
 }
 
+/** Every tool that a header asks for or allows by name. */
+export function namesIn({ tools, allowed_tools, permissions = [], mcp_servers }: Header): string[] {
+  const servers = Object.entries(serversSchema.safeParse(mcp_servers).data ?? {});
+  return [
+    ...[tools, allowed_tools].flatMap((choice) => choice?.on ?? []).flatMap((entry) => entry.tools),
+    ...permissions.filter(({ effect }) => effect !== 'deny').map(({ tool }) => tool),
+    ...servers.flatMap(([server, offered]) => offered.tools?.map((tool) => `${server}/${tool}`) ?? []),
+  ];
+}
+
+export function takenAwayIn({ tools, allowed_tools, disallowed_tools = [] }: Header): string[] {
+  return wholeTools([...disallowed_tools, ...(tools?.off ?? []), ...(allowed_tools?.off ?? [])]);
+}
+
 export function reportMissingTools(header: Header, options: ToolOptions, warn: Warn): void {
   for (const key of ['tools', 'allowed_tools'] as const) {
     const missing = (header[key]?.on ?? []).filter(
-      ({ tools }) => tools.length > 0 && !options.tools.some((tool) => includesTool(tools, tool)),
+      // Whoever asks for every MCP server's tools is content with none.
+      ({ written, tools }) =>
+        written !== '*/*' && tools.length > 0 && !options.tools.some((tool) => includesTool(tools, tool)),
     );
     if (missing.length === 0) continue;
     const names = missing.map(({ written }) => written).join(', ');

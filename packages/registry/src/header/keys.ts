@@ -43,6 +43,10 @@ const SPELLINGS = {
   disabled: ['disable'],
   enabled: [],
   requires_env: [],
+  required_capabilities: [],
+  capabilities: [],
+  fallback_model: [],
+  token_ceiling: [],
   max_turns: [],
   max_steps: ['steps'],
   max_output_tokens: ['max_tokens'],
@@ -72,16 +76,26 @@ export const RESTRICTING_KEYS: Key[] = [
   'disable_model_invocation',
   'disabled',
   'requires_env',
+  'required_capabilities',
   'max_turns',
   'max_steps',
   'max_output_tokens',
   'max_cost',
+  'token_ceiling',
   'timeout',
   'timeout_mins',
 ];
 
 /** Keys that an agent can do without, so a value that cannot be read is only reported. */
-export const OPTIONAL_KEYS: Key[] = [...PROSE_KEYS, 'aliases', 'model', 'thinking_level', 'input', 'output'];
+export const OPTIONAL_KEYS: Key[] = [
+  ...PROSE_KEYS,
+  'aliases',
+  'model',
+  'thinking_level',
+  'input',
+  'output',
+  'fallback_model',
+];
 
 const RESTRICTING_WORDS = [
   /permission|readonly|(white|black|block|deny|allow)list/,

@@ -12,6 +12,8 @@ interface Entry {
 const KEY = /^["']?([\w-]+)["']?\s*:/;
 const BURIED_KEY = /^[^\p{L}]*([^:=：[]{1,40})[:=：[]|^([a-z]*[-_]?[tT]ools)\s/u;
 const CALLER_KEYS = ['agents', 'mode', 'infer', 'enabled'];
+/** Other products' files use these keys for notes to the reader. */
+const BORROWED_KEYS = ['capabilities'];
 const SIMPLY_QUOTED = /^("[^"\\]*"|'[^']*')$/;
 const YAML_TEXT = /^(["'|>&]|\*[\w-]+$)/;
 const YAML_VALUE = /^(["'|>&[{#]|\*[\w-]+$|$)/;
@@ -59,7 +61,8 @@ function repairEntry(entry: Entry, isLast: boolean): string[] {
   if (key && (RESTRICTING_KEYS.includes(key) || key === 'agents' || key === 'model') && key !== 'hooks') {
     return entry.lines.map(plainPunctuation);
   }
-  if (entry.key === '' || (key && !PROSE_KEYS.includes(key)) || isSoundYaml(entry)) return entry.lines;
+  if (entry.key === '' || (key && ![...PROSE_KEYS, ...BORROWED_KEYS].includes(key)) || isSoundYaml(entry))
+    return entry.lines;
 
   refuseBuriedKey(entry);
   if (isLast) refuseSwallowedBody(entry);

@@ -1,3 +1,4 @@
+import type { TokenCeilings } from '@muster/events';
 import { z } from 'zod';
 import { permissionsSchema } from '../access/permissions-schema.ts';
 import { deniedToolsSchema, toolsSchema } from '../access/tool-list.ts';
@@ -40,6 +41,20 @@ const ownKeys = {
   max_cost: textSchema
     .transform(reading(parseDollars))
     .describe('The most that a run may cost, such as $0.50.'),
+  token_ceiling: z
+    .union(
+      [
+        countSchema.transform((total): TokenCeilings => ({ total })),
+        z.strictObject({ input: countSchema, output: countSchema, total: countSchema }).partial(),
+      ],
+      'Write a number of tokens, or a map with input, output and total.',
+    )
+    .describe('The most tokens in a run, with its children: a total, or input, output and total.'),
+  fallback_model: textSchema.describe('A cheaper model to drop to before the cost ceiling.'),
+  required_capabilities: namesSchema.describe(
+    'The tools or capabilities that an agent must have to call it.',
+  ),
+  capabilities: namesSchema.catch([]).describe('What it offers to agents that require capabilities.'),
   timeout: textSchema.transform(reading(parseDuration)).describe('The longest a run may take, such as 5m.'),
   reproduce: flagSchema.describe("true has CI's failing command run first, to find the commit to fix."),
   requires_env: namesSchema.describe('Environment variables without which the agent is skipped.'),
