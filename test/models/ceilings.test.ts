@@ -107,13 +107,16 @@ test('one call leaves half of the room to others', async () => {
   expect(run.charges[0]!.reserved).toBeLessThanOrEqual(100_000);
 });
 
-test('a call waits for money that calls in flight will give back', async () => {
-  const { env } = await scripted(() => ({ text: 'Done.' }));
-  const models = createModels({ env });
-  const shared = account(40_000);
-  const runs = Array.from({ length: 6 }, () => startRun({ env }, { model, shared }, models));
-  await expect(Promise.all(runs.map((run) => run.call()))).resolves.toHaveLength(6);
-});
+test.each(['this worker', 'other workers'])(
+  'a call waits for money that calls in flight on %s will give back',
+  async (where) => {
+    const { env } = await scripted(() => ({ text: 'Done.' }));
+    const models = where === 'this worker' ? createModels({ env }) : undefined;
+    const shared = account(40_000);
+    const runs = Array.from({ length: 6 }, () => startRun({ env }, { model, shared }, models));
+    await expect(Promise.all(runs.map((run) => run.call()))).resolves.toHaveLength(6);
+  },
+);
 
 test.each(['none', { output: 0 }, { input: 0 }] as const)(
   'usage of %j stays charged at its reservation',

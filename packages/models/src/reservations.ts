@@ -14,7 +14,7 @@ const USEFUL_OUTPUT = 512;
 /** Enough for most steps. Anything longer is granted only out of half of the room. */
 const AMPLE_OUTPUT = 2048;
 /** Nothing announces the end of another worker's call, so the ledger is asked this often. */
-const POLL_MS = 500;
+const POLL_MS = 100;
 /** A server settles a dead worker's calls when their run resumes. A killed command's stay open for good. */
 const LONGEST_POLL_MS = 120_000;
 
