@@ -6,6 +6,7 @@ import { inspect, promisify } from 'node:util';
 import { issueToken } from './api/access.ts';
 import { serveLog } from './api/actions.ts';
 import { type LoggedRequest, answer } from './api/api.ts';
+import { type Registration, manifestPage } from './api/manifests.ts';
 import { type Breach, type Limits, RateLimits } from './api/rate-limits.ts';
 import { type RepositoryOptions, createRepository } from './controls/create-repository.ts';
 import type { RepositoryHandle } from './controls/repository.ts';
@@ -37,6 +38,8 @@ export interface GitHubStandIn {
   /** Answered requests, git's included, oldest first. */
   requests: LoggedRequest[];
   deliveries: Delivery[];
+  /** Manifests that a browser has posted. */
+  registrations: Registration[];
   /** Requests refused by a rate limit. */
   breaches: Breach[];
   /** Can be changed at any time. */
@@ -89,8 +92,14 @@ export async function startGitHub(options: GitHubOptions = {}): Promise<GitHubSt
   const onCrash = (error: unknown) => void crashes.push(inspect(error));
   const attachments = new Map<string, Reply>();
   const signIn = signInPages(world);
+  const pem = privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
+  const newApp = manifestPage(world, pem);
   const server = await listen(
-    (request) => attachments.get(request.url.pathname) ?? signIn(request) ?? answer(services, request),
+    (request) =>
+      attachments.get(request.url.pathname) ??
+      signIn(request) ??
+      newApp(request) ??
+      answer(services, request),
     onCrash,
   );
   const storage = await listen((request) => serveLog(world, request), onCrash);
@@ -100,7 +109,7 @@ export async function startGitHub(options: GitHubOptions = {}): Promise<GitHubSt
   return {
     env: {
       APP_ID: String(app.id),
-      PRIVATE_KEY: privateKey.export({ type: 'pkcs1', format: 'pem' }).toString(),
+      PRIVATE_KEY: pem,
       WEBHOOK_SECRET: webhookSecret,
       GHE_HOST: new URL(world.url).host,
       GHE_PROTOCOL: 'http',
@@ -109,6 +118,7 @@ export async function startGitHub(options: GitHubOptions = {}): Promise<GitHubSt
     apiUrl: world.api,
     requests: services.requests,
     deliveries: deliveries.log,
+    registrations: world.registrations,
     breaches: rateLimits.breaches,
     limits: rateLimits.limits,
     faults,

@@ -28,13 +28,14 @@ export interface RunningApp {
   close(): Promise<void>;
 }
 
-export async function serve(env: Environment, role?: Role): Promise<RunningApp> {
+/** `open` is for a caller that is listening on the port already. */
+export async function serve(
+  env: Environment,
+  role?: Role,
+  open: typeof listen = listen,
+): Promise<RunningApp> {
   const options = serverOptions(env);
-  if (role && !env.DATABASE_URL) {
-    throw new MusterError(
-      'Separate roles share their work through PostgreSQL. Set DATABASE_URL, or leave out --role to do both in one process.',
-    );
-  }
+  requireDatabaseFor(role, env);
 
   const operator = await readOperator(env);
   const terminal = process.stdout.isTTY ? (await import('pino-pretty')).build() : undefined;
@@ -60,7 +61,7 @@ export async function serve(env: Environment, role?: Role): Promise<RunningApp> 
     const listener =
       port === undefined
         ? undefined
-        : await listen(routesOf(bot, probot, options, role, closing.signal), options.HOST, port);
+        : await open(routesOf(bot, probot, options, role, closing.signal), options.HOST, port);
     if (listener) opened.push(listener);
 
     const webhookUrl = role === 'worker' ? undefined : `${listener?.url}${options.WEBHOOK_PATH}`;
@@ -73,6 +74,14 @@ export async function serve(env: Environment, role?: Role): Promise<RunningApp> 
   } catch (error) {
     await close();
     throw error;
+  }
+}
+
+export function requireDatabaseFor(role: Role | undefined, env: Environment): void {
+  if (role && !env.DATABASE_URL) {
+    throw new MusterError(
+      'Separate roles share their work through PostgreSQL. Set DATABASE_URL, or leave out --role to do both in one process.',
+    );
   }
 }
 

@@ -2,6 +2,7 @@ import type { Environment } from '@muster/engine';
 import { messageOf, MusterError } from '@muster/events';
 import { getPrivateKey } from '@probot/get-private-key';
 import { z } from 'zod';
+import { setIn } from './credentials.ts';
 
 const required = (what: string): z.ZodString => z.string(`is not set. It is ${what}.`);
 
@@ -47,28 +48,34 @@ const environmentSchema = z.object({
   LOG_LEVEL: z.enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal']).default('info'),
 });
 
-export interface ServerOptions extends z.output<typeof environmentSchema> {
-  privateKey: string;
+const siteSchema = environmentSchema.omit({ APP_ID: true, WEBHOOK_SECRET: true });
+
+/** What can be known before there is an App. */
+export interface SiteOptions extends z.output<typeof siteSchema> {
   baseUrl: string;
 }
 
+export interface ServerOptions extends SiteOptions, z.output<typeof environmentSchema> {
+  privateKey: string;
+}
+
 export function serverOptions(env: Environment): ServerOptions {
-  const parsed = environmentSchema.safeParse(
-    Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim())),
+  return { ...parse(environmentSchema, env), ...siteOptions(env), privateKey: privateKeyFrom(env) };
+}
+
+export function siteOptions(env: Environment): SiteOptions {
+  const site = parse(siteSchema, env);
+  const enterpriseUrl = site.GHE_HOST && `${site.GHE_PROTOCOL}://${site.GHE_HOST}/api/v3`;
+  return { ...site, baseUrl: enterpriseUrl ?? site.GITHUB_API_URL ?? 'https://api.github.com' };
+}
+
+function parse<Options>(schema: z.ZodType<Options>, env: Environment): Options {
+  const parsed = schema.safeParse(setIn(env));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('')} ${message}`);
+  throw new MusterError(
+    [...faults, 'Set these in the environment or in .env; docs/setup.md has the steps.'].join('\n'),
   );
-  if (!parsed.success) {
-    const faults = parsed.error.issues.map(({ path, message }) => `${path.join('')} ${message}`);
-    throw new MusterError(
-      [...faults, 'Set these in the environment or in .env; docs/setup.md has the steps.'].join('\n'),
-    );
-  }
-  const { GITHUB_API_URL, GHE_HOST, GHE_PROTOCOL } = parsed.data;
-  const enterpriseUrl = GHE_HOST && `${GHE_PROTOCOL}://${GHE_HOST}/api/v3`;
-  return {
-    ...parsed.data,
-    privateKey: privateKeyFrom(env),
-    baseUrl: enterpriseUrl ?? GITHUB_API_URL ?? 'https://api.github.com',
-  };
 }
 
 function privateKeyFrom(env: Environment): string {

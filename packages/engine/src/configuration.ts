@@ -115,7 +115,7 @@ export function settingsFrom(
   }
 }
 
-function homeOf(env: Environment): string {
+export function homeOf(env: Environment): string {
   return resolve(env.MUSTER_HOME || join(homedir(), '.muster'));
 }
 

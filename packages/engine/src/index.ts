@@ -2,6 +2,7 @@ export { type Audit, audit } from './audit.ts';
 export {
   type Configuration,
   type Environment,
+  homeOf,
   type Operator,
   problemsIn,
   SETTINGS_PATH,
@@ -27,3 +28,4 @@ export { projectInstructions } from './project-instructions.ts';
 export type { CommitField } from './settings/commit.ts';
 export type { Rule } from './settings/rule.ts';
 export type { Settings } from './settings/resolve-settings.ts';
+export { tryModel } from './try-model.ts';

@@ -15,6 +15,7 @@ import { commentRoutes } from './comments.ts';
 import { gitObjectRoutes } from './git-objects.ts';
 import { gitRefRoutes } from './git-refs.ts';
 import { graphqlRoute } from './graphql.ts';
+import { manifestRoute } from './manifests.ts';
 import { pullRoutes } from './pulls.ts';
 import type { RateLimits } from './rate-limits.ts';
 import { repositoryRoutes } from './repositories.ts';
@@ -31,6 +32,7 @@ const routes: Route[] = [
   gitRefRoutes,
   repositoryRoutes,
   signInRoutes,
+  manifestRoute,
   graphqlRoute,
 ].flat();
 

@@ -37,7 +37,7 @@ export interface Route {
   pattern: RegExp;
   /** Called with the App's JWT instead of a token. */
   asApp: boolean;
-  /** Called with the App's client id and secret, which the handler checks. */
+  /** Called with no token. The handler checks a client's secret, or a code. */
   asClient?: boolean;
   handle: (call: Call) => Reply | Promise<Reply>;
 }

@@ -1,5 +1,6 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Registration } from '../api/manifests.ts';
 import type { Account, Credential, Installation, Permissions, Repository, Role } from './model.ts';
 
 export const app = { id: 4242, slug: 'muster', clientId: 'Iv23liStandIn' };
@@ -15,6 +16,7 @@ export class World extends EventEmitter<{ webhook: [WebhookEvent]; change: [] }>
   readonly installations: Installation[] = [];
   readonly repositories: Repository[] = [];
   readonly credentials = new Map<string, Credential>();
+  readonly registrations: Registration[] = [];
   readonly unknownRoutes: string[] = [];
   readonly closing = new AbortController();
   readonly directory: string;

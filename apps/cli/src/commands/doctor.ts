@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import {
+  type Environment,
   type Finding,
   openEngine,
   type Operator,
@@ -12,6 +13,7 @@ import {
   readOperator,
   secretsOf,
 } from '@muster/engine';
+import { examineApp, savedCredentials, withCredentials } from '@muster/github-app';
 import { examineDatabase, examineGit, examineNode, examineSandbox } from '../doctor/machine.ts';
 import { examineModels } from '../doctor/models.ts';
 import { examine, Report } from '../doctor/report.ts';
@@ -19,7 +21,7 @@ import { examine, Report } from '../doctor/report.ts';
 const NO_APP: Finding = {
   subject: 'App',
   status: 'skipped',
-  text: 'APP_ID is not set, so there is none to check. The terminal needs none; docs/setup.md has the steps.',
+  text: 'APP_ID is not set, so there is none to check. The terminal needs none; `muster serve` sets one up.',
 };
 
 /** Checks this machine as Muster would use it. */
@@ -28,7 +30,9 @@ export async function doctor(): Promise<void> {
   const report = new Report();
   report.add(...(await examine('Node', examineNode)), ...(await examine('git', examineGit)));
   report.add(
-    ...(await examine('settings', async () => examineWith(await readOperator(process.env), report))),
+    ...(await examine('settings', async () =>
+      examineWith(await readOperator(withCredentials(process.env)), report),
+    )),
   );
   report.close();
 }
@@ -45,15 +49,18 @@ async function examineWith(operator: Operator, report: Report): Promise<Finding[
   });
   const findings = await Promise.all([
     examine('sandbox', () => examineSandbox(engine)),
-    examine('database', () =>
-      examineDatabase(home, env.APP_ID && env.WEBHOOK_SECRET ? env.DATABASE_URL : undefined),
-    ),
+    examine('database', () => examineDatabase(home, serverDatabaseUrl(process.env))),
     examineModels(engine, settings, policy),
-    env.APP_ID ? examine('App', async () => (await import('@muster/github-app')).examineApp(env)) : [NO_APP],
+    env.APP_ID ? examine('App', () => examineApp(env)) : [NO_APP],
   ]);
   await engine.store.close();
   await rm(scratch, { recursive: true });
   return findings.flat();
+}
+
+/** A shell's DATABASE_URL is often a project's own, unless the App's variables stand beside it. */
+function serverDatabaseUrl(env: Environment): string | undefined {
+  return (env.APP_ID && env.WEBHOOK_SECRET ? env : savedCredentials(env)).DATABASE_URL;
 }
 
 /** This folder may hold any project, whose own `.env` must not choose where the person's keys are sent. */

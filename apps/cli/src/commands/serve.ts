@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { type Role, serve } from '@muster/github-app';
+import { type Role, start } from '@muster/github-app';
+import { print } from '../terminal.ts';
 
 export async function serveUntilStopped({ role }: { role?: Role }): Promise<void> {
   if (existsSync('.env')) process.loadEnvFile();
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  const app = await serve(process.env, role);
+  const app = await start(process.env, { role, tell: print });
   await stopped;
   await app.close();
 }

@@ -6,6 +6,8 @@ import { z } from 'zod';
 import { BASE } from '../create-dashboard.ts';
 import { seal, unseal } from './seal.ts';
 
+export const CALLBACK_PATH = `${BASE}/auth/callback`;
+
 /** As long as GitHub's own tokens for a person last. */
 const SESSION_SECONDS = 8 * 60 * 60;
 const ATTEMPT_SECONDS = 10 * 60;
@@ -35,8 +37,8 @@ export function signInWithGitHub(
   onSignOut: (session: GitHubSession) => void,
 ): SignIn {
   const { publicUrl, clientId, clientSecret, baseUrl } = options;
-  const webUrl = baseUrl.replace(/\/api\/v3\/?$/, '').replace('://api.', '://');
-  const redirect_uri = `${publicUrl}${BASE}/auth/callback`;
+  const webUrl = webUrlOf(baseUrl);
+  const redirect_uri = `${publicUrl}${CALLBACK_PATH}`;
   // The prefix stops a neighbouring subdomain from planting a cookie. Browsers take it only over HTTPS.
   const prefix = publicUrl.startsWith('https:') ? 'host' : undefined;
   const cookie = { httpOnly: true, sameSite: 'Lax', path: '/', prefix } as const;
@@ -122,6 +124,11 @@ export function signInWithGitHub(
   });
 
   return { routes, sessionOf: (context) => kept(context, 'muster_session', sessionSchema) };
+}
+
+/** GitHub's pages, given its REST API. */
+export function webUrlOf(baseUrl: string): string {
+  return baseUrl.replace(/(?:\/api\/v3)?\/?$/, '').replace('://api.', '://');
 }
 
 export function asPerson(baseUrl: string, auth?: string): Octokit {
