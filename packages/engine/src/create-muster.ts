@@ -9,6 +9,7 @@ import { localHost, type LocalSession } from './local/local-host.ts';
 import { runLocally, type RunOptions, userName } from './local/local-run.ts';
 import { runTeamLocally, type TeamOptions } from './local/local-team.ts';
 import { projectRoot, readerOf } from './local/project-files.ts';
+import { tidyHome } from './local/tidy-home.ts';
 
 const RUNS_AT_ONCE = 16;
 
@@ -72,6 +73,6 @@ export async function createMuster({
       const rows = await engine.store.runs.list({ parent: null, limit });
       return Promise.all(rows.map(({ id }) => lifecycle.tree(id)));
     },
-    close: () => engine.store.close(),
+    close: () => tidyHome(engine).finally(() => engine.store.close()),
   };
 }

@@ -1,10 +1,13 @@
 import { join } from 'node:path';
+import { DAY_MS } from '@muster/events';
 import { openLocal } from './local/open-local.ts';
 import { folderName, type Host, openMirror } from './mirror.ts';
 import { openRepository } from './open-repository.ts';
 import { createInstaller, type InstallerOptions } from './setup/index.ts';
 import { discard, sweepMirrors } from './sweep.ts';
 import type { Workspaces } from './workspaces.ts';
+
+const UNUSED_MS = 14 * DAY_MS;
 
 export function openWorkspaces(options: InstallerOptions): Workspaces {
   const { home, env, sandbox } = options;
@@ -18,7 +21,7 @@ export function openWorkspaces(options: InstallerOptions): Workspaces {
       );
     },
     local: (directory, options) => openLocal(host, directory, options?.installsAfresh),
-    async sweep(olderThanMs) {
+    async sweep(olderThanMs = UNUSED_MS) {
       await sweepMirrors(host, olderThanMs);
       await installer.sweep(olderThanMs);
     },

@@ -32,8 +32,8 @@ export interface Workspaces {
   mirror(key: string, name?: string): Promise<Repository>;
   /** `installsAfresh` leaves out the user's installed dependencies, which a server would not have. */
   local(directory: string, options?: { installsAfresh: boolean }): Promise<LocalCheckout>;
-  /** Removes the workspaces of dead processes, and whatever has gone unused for this long. */
-  sweep(olderThanMs: number): Promise<void>;
+  /** Removes the workspaces of dead processes, and whatever has gone unused for this long: by default, 14 days. */
+  sweep(olderThanMs?: number): Promise<void>;
   /** Removes all that is kept for a repository. */
   forget(key: string): Promise<void>;
 }

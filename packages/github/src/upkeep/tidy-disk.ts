@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY_MS } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import { repositoryKey } from '../origin.ts';
 
 const EVERY_MS = 10 * 60_000;
-const UNUSED_MS = 14 * DAY_MS;
 
 /** Each worker has a disk of its own, so this is a timer in each and not a job that one of them takes. */
 export function keepDiskTidy(bot: Bot): AsyncDisposable {
@@ -30,5 +28,5 @@ async function tidy({ books, engine: { workspaces } }: Bot): Promise<void> {
   for (const { key, value } of await books.departures.list('')) {
     if (value.isCleared) await workspaces.forget(repositoryKey({ id: Number(key) }));
   }
-  await workspaces.sweep(UNUSED_MS);
+  await workspaces.sweep();
 }
