@@ -73,6 +73,10 @@ export async function createMuster({
       const rows = await engine.store.runs.list({ parent: null, limit });
       return Promise.all(rows.map(({ id }) => lifecycle.tree(id)));
     },
-    close: () => tidyHome(engine).finally(() => engine.store.close()),
+    async close() {
+      // What cannot be removed today is no reason to fail, and nor is being closed already.
+      await tidyHome(engine).catch(() => undefined);
+      await engine.store.close();
+    },
   };
 }

@@ -10,7 +10,6 @@ export async function tidyHome({ store, workspaces }: Engine): Promise<void> {
   if (last === today) return;
   await days.set('home', today);
   if (last === undefined) return;
-  // What could not be removed today is no reason to fail the person's command.
-  await workspaces.sweep().catch(() => undefined);
+  await workspaces.sweep();
   await store.compact();
 }
