@@ -17,6 +17,8 @@ test.each([
   [400, 'Bad schema.', 1, 'Try another model'],
   [401, 'Bad key dummy-key-for-the-scripted-model', 1, 'Bad key [redacted]. Check that ANTHROPIC_API_KEY'],
   [400, 'Your credit balance is too low', 1, 'Add credit'],
+  [400, 'You have reached your specified API usage limits.', 1, 'raise its spending limit'],
+  [429, 'enforced_spend_limit_reached', 1, 'raise its spending limit'],
   [404, 'No such model', 1, 'ANTHROPIC_BASE_URL'],
   [503, 'Down', 5, 'after 5 attempts: Down. Try again later'],
 ])('status %i (%s) gives up with the cause and the next step', async (status, error, attempts, words) => {
@@ -39,6 +41,13 @@ test.each([
   ['ollama', 'the request exceeds the available context size, try increasing it'],
 ] as const)('an overflow at %s is not retried', async (provider, error) => {
   const { env, requests } = await scripted(() => ({ status: 400, error }), provider);
+  await expect(startRun({ env }).call()).rejects.toThrow(ContextOverflow);
+  expect(requests).toHaveLength(1);
+});
+
+test("a request that is over a whole minute's tokens is shortened, not repeated", async () => {
+  const error = 'Request too large for gpt-6.1-sol on tokens per min (TPM): Limit 30000, Requested 41000.';
+  const { env, requests } = await scripted(() => ({ status: 429, error }), 'openai');
   await expect(startRun({ env }).call()).rejects.toThrow(ContextOverflow);
   expect(requests).toHaveLength(1);
 });

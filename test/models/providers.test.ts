@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { type Message, textOf, thinkingLevelSchema } from '@muster/events';
+import { type Message, replyPartSchema, textOf, thinkingLevelSchema } from '@muster/events';
+import type { ModelRequest } from '@muster/models';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scripted, startRun } from './harness.ts';
 import type { Script } from './scripted-model.ts';
@@ -149,6 +150,50 @@ test("Anthropic's cache is marked at the system prompt, the previous request's e
     system: [marked],
     messages: [{ content: [marked] }, {}, { content: [{}, marked] }],
   });
+});
+
+describe("Claude's thoughts", () => {
+  const thinksAndReads: Script = ({ turn }) => ({
+    thought: `Thought ${turn}`,
+    calls: [{ tool: 'read', input: { path: 'a.js' } }],
+  });
+
+  test.each<[string, (request: ModelRequest) => unknown, number[]]>([
+    ['a trip through the store', (request) => (request.messages = request.messages.map(stored)), [0, 1, 2]],
+    ['old output is blanked', ({ messages }) => Object.assign(messages[2]!, { output: 'Gone.' }), [0, 2]],
+    ['a summary', ({ messages }) => messages.splice(0, 3, { role: 'user', text: 'So far.' }), [1]],
+    ['a new system prompt', (request) => (request.system += ' Be brief.'), [2]],
+    ['a new tool', ({ tools }) => tools.push({ ...tools[0]!, name: 'skim' }), [2]],
+  ])('go back only while their history stands, after %s', async (_change, change, kept) => {
+    const { env, requests } = await scripted(thinksAndReads);
+    const run = startRun({ env });
+    await run.step();
+    await run.step();
+
+    change(run.request);
+    await run.step();
+    await run.call({ mayCallTools: false });
+
+    expect(JSON.stringify(requests.at(-1)!.body).match(/Thought \d/g)).toEqual(
+      kept.map((turn) => `Thought ${turn}`),
+    );
+  });
+});
+
+function stored(message: Message): Message {
+  if (message.role !== 'assistant') return message;
+  return { ...message, parts: replyPartSchema.array().parse(JSON.parse(JSON.stringify(message.parts))) };
+}
+
+test.each(['anthropic', 'openai'] as const)('%s gets a choice of inputs as one object', async (provider) => {
+  const { env, requests } = await scripted(() => ({ text: 'Done.' }), provider);
+  const [open, close, id] = [{ const: 'open' }, { const: 'close' }, { type: 'number' }];
+  const oneOf = [{ properties: { action: open } }, { properties: { action: close, id }, required: ['id'] }];
+
+  await startRun({ env }).call({ tools: [{ name: 'ticket', description: '', inputSchema: { oneOf } }] });
+
+  const schema = { type: 'object', properties: { action: { anyOf: [open, close] }, id } };
+  expect(JSON.stringify(requests[0]!.body)).toContain(JSON.stringify(schema));
 });
 
 test('OpenAI stores nothing, and gets a cache key and its reasoning back', async () => {

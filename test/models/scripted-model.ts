@@ -3,11 +3,14 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import { type ChatCompletionRequest, type FixtureResponse, LLMock } from '@copilotkit/aimock';
+import { refusalOf, signatureAt } from './refusals.ts';
 import { type Arrival, type SeenRequest, seenRequest } from './seen-request.ts';
 
 export type { SeenRequest };
 
 export interface Turn {
+  /** Signed as Claude signs it, so that it is refused after any change to what came before. */
+  thought?: string;
   text?: string;
   calls?: { tool: string; input: unknown }[];
   /** Default: a token for every four bytes, within the output limit. A stated count is reported as it is. */
@@ -56,6 +59,8 @@ export async function startScriptedModel(
   async function answer(chat: ChatCompletionRequest): Promise<FixtureResponse> {
     const request = seenRequest(chat, open.get(chat._context!)!);
     requests.push(request);
+    const refusal = refusalOf(request.body);
+    if (refusal) return responseOf({ status: 400, error: refusal }, request);
     try {
       return responseOf(await script(request), request);
     } catch (error) {
@@ -127,8 +132,11 @@ function responseOf(turn: Turn, request: SeenRequest): FixtureResponse {
     candidatesTokenCount: output,
   };
 
-  if (toolCalls.length === 0) return { content: turn.text ?? '', usage };
+  const thought = turn.thought
+    ? { reasoning: turn.thought, reasoningSignature: signatureAt(request.body) }
+    : {};
+  if (toolCalls.length === 0) return { ...thought, content: turn.text ?? '', usage };
   // Gemini has no finish reason of its own for tool calls.
   const finishReason = 'contents' in request.body ? 'stop' : undefined;
-  return { ...(turn.text ? { content: turn.text } : {}), toolCalls, usage, finishReason };
+  return { ...thought, ...(turn.text ? { content: turn.text } : {}), toolCalls, usage, finishReason };
 }

@@ -237,6 +237,22 @@ test('a Retry-After of more than a minute is not waited for', async () => {
   await expect(startRun(anthropic).call()).rejects.toThrow(/failed with status 429:/);
 });
 
+test("Gemini's wait is read from the body of its error", async () => {
+  const details = [{ '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: '3600s' }];
+  const error = { code: 429, message: 'You exceeded your quota.', status: 'RESOURCE_EXHAUSTED', details };
+  nock(BASE).post(GEMINI).reply(429, { error });
+  await expect(startRun(google).call()).rejects.toThrow(/failed with status 429:/);
+});
+
+test('reasoning that a server counts only in its total is charged as output', async () => {
+  const usage = { prompt_tokens: 100, completion_tokens: 5, total_tokens: 405 };
+  const choices = [{ index: 0, delta: { content: 'Done.' }, finish_reason: 'stop' }];
+  stream('/v1/chat/completions', [{ choices, usage }]);
+  const run = startRun(ollama);
+  await run.call();
+  expect(run.charges[0]!.usage).toMatchObject({ fresh: 100, output: 305 });
+});
+
 test('an abort ends the wait before a retry', async () => {
   nock(BASE).post('/v1/messages').reply(504, {}, { 'retry-after': '60' });
   const stop = new AbortController();

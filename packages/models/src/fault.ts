@@ -23,10 +23,15 @@ const errorSchema = z
   })
   .catch(({ value }) => ({ message: String(value), code: '', responseBody: '', responseHeaders: {} }));
 
-// These two share their statuses with other faults, so only the words tell them apart.
+// These share their statuses with other faults, so only the words tell them apart.
 const OVERFLOW =
   /context[ _](length|window|size|limit)|(prompt|input) is too long|maximum (prompt length|number of tokens)|request_too_large/i;
-const NO_CREDIT = /insufficient_quota|credit balance/i;
+/** One request that is over a whole minute's allowance is never let through, however long it waits. */
+const OVER_A_MINUTE = /request too large for/i;
+const NO_CREDIT = /insufficient_quota|credit[ _]balance|(spend|usage)_limit_|API usage limits/i;
+
+/** Gemini sends no Retry-After, and an error within OpenAI's stream has no headers. */
+const STATED_WAIT = /(?:"retryDelay":\s*"|try again in )([\d.]+)s/;
 
 const NEVER_CONNECTED =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
@@ -44,24 +49,27 @@ export function faultOf(error: unknown): Fault {
   const beneath = cause === undefined ? undefined : faultOf(cause);
   if (beneath?.kind === 'unreachable') return beneath;
 
-  const kind = kindOf(status, `${code} ${message} ${responseBody}`);
-  return { kind, cause: message || responseBody || code, status, retryAfterMs: retryAfter(responseHeaders) };
+  const words = `${code} ${message} ${responseBody}`;
+  const retryAfterMs = retryAfter(responseHeaders, words);
+  return { kind: kindOf(status, words), cause: message || responseBody || code, status, retryAfterMs };
 }
 
 function kindOf(status: number | undefined, words: string): Fault['kind'] {
   if (status === 402 || NO_CREDIT.test(words)) return 'credit';
-  if (status === 413 || (status !== 429 && OVERFLOW.test(words))) return 'overflow';
+  if (status === 413 || OVER_A_MINUTE.test(words) || (status !== 429 && OVERFLOW.test(words)))
+    return 'overflow';
   if (status === 401 || status === 403 || words.includes('API_KEY_INVALID')) return 'key';
   if (status === 404 || status === 405 || status === 501) return 'not-found';
   return status === undefined || status >= 500 || [408, 409, 429].includes(status) ? 'passing' : 'refused';
 }
 
-function retryAfter(headers: Record<string, string>): number | undefined {
+function retryAfter(headers: Record<string, string>, words: string): number | undefined {
   const value = headers['retry-after'] ?? '';
   const readings = [
     Number.parseFloat(headers['retry-after-ms'] ?? ''),
     Number.parseFloat(value) * 1000,
     Date.parse(value) - Date.now(),
+    Number(STATED_WAIT.exec(words)?.[1]) * 1000,
   ];
   const wait = readings.find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(0, wait);
@@ -89,7 +97,7 @@ function nextStep({ kind }: Fault, { provider, id }: Route): string {
         ? `Check that ${provider.keyVariable} holds a key that may use this model.`
         : `The server wants a key: name its variable as \`apiKeyEnv\` under \`providers:\` in ${OPERATOR_FILE}.`;
     case 'credit':
-      return `Add credit to the ${provider.name} account, then try again.`;
+      return `Add credit to the ${provider.name} account or raise its spending limit, then try again.`;
     case 'not-found':
       return provider.name === 'ollama'
         ? `Run \`ollama pull ${id}\`, or name a model that you have under \`tiers:\` in ${OPERATOR_FILE}.`

@@ -1,7 +1,9 @@
 import type { Image, Message, ReplyPart } from '@muster/events';
+import { withoutStaleThoughts } from './bound-thoughts.ts';
 import type { Route } from './catalogue.ts';
 import type { ModelRequest } from './models.ts';
 import type { SdkCall, SdkMessage } from './sdk.ts';
+import { sendableSchema } from './tool-schema.ts';
 import { seesImages } from './traits.ts';
 
 type Content<Role> = Extract<SdkMessage, { role: Role }>['content'];
@@ -16,7 +18,7 @@ export function promptOf(
   const prompt: SdkMessage[] = request.system
     ? [{ role: 'system', content: request.system.toWellFormed() }]
     : [];
-  for (const message of request.messages) append(prompt, message, route);
+  for (const message of withoutStaleThoughts(request, route)) append(prompt, message, route);
   if (route.provider.protocols[0] === 'anthropic') markForCache(prompt);
 
   if (request.tools.length === 0) return { prompt };
@@ -24,7 +26,7 @@ export function promptOf(
     type: 'function' as const,
     name,
     description,
-    inputSchema,
+    inputSchema: sendableSchema(inputSchema),
   }));
   return { prompt, tools, toolChoice: { type: request.mayCallTools ? 'auto' : 'none' } };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type ReplyPart, replyPartSchema, type ToolCall, type Usage } from '@muster/events';
+import { bindingOf } from './bound-thoughts.ts';
 import type { Route } from './catalogue.ts';
 import type { ModelRequest } from './models.ts';
 import type { SdkFinish, SdkPart } from './sdk.ts';
@@ -55,8 +56,9 @@ export class ReplyBuilder {
       message.role === 'tool' ? [message.toolCallId] : [],
     );
     const usedIds = new Set(earlier);
+    const origin = { model: route.name, binding: bindingOf(request, route) };
     return this.#drafts
-      .map((draft) => withOrigin(draft, route))
+      .map((draft) => withOrigin(draft, origin))
       .filter((part) => request.mayCallTools || part.type !== 'tool-call')
       .map((part) => (part.type === 'tool-call' ? withUniqueId(part, usedIds) : part));
   }
@@ -85,7 +87,11 @@ export function usageOf(reported: SdkFinish['usage'] | undefined): Usage {
   const cacheRead = count(input?.cacheRead);
   const cacheWrite = count(input?.cacheWrite);
   const fresh = count(count(input?.total) - cacheRead - cacheWrite);
-  return { fresh, cacheRead, cacheWrite, output: count(reported?.outputTokens.total) };
+  // In Chat Completions, xAI and Google count the reasoning that they bill for only in the total.
+  const total = reported?.raw?.total_tokens;
+  const beyondInput = typeof total === 'number' && input?.total ? total - input.total : 0;
+  const output = Math.max(count(reported?.outputTokens.total), count(beyondInput));
+  return { fresh, cacheRead, cacheWrite, output };
 }
 
 /** The SDK closes a broken stream with a finish of its own, whose usage is only a running count. */
@@ -93,10 +99,10 @@ function isCutOff({ finishReason: { unified, raw } }: SdkFinish): boolean {
   return raw === undefined && ['interrupted', 'error', 'other'].includes(unified);
 }
 
-/** Notes which model made a thought or a signature. The trip through JSON drops fields that are undefined. */
-function withOrigin({ part, metadata }: Draft, route: Route): ReplyPart {
+/** Notes where a thought or a signature was made. The trip through JSON drops fields that are undefined. */
+function withOrigin({ part, metadata }: Draft, origin: { model: string; binding?: string }): ReplyPart {
   if (part.type !== 'reasoning' && Object.keys(metadata).length === 0) return part;
-  const providerOptions = { ...metadata, muster: { model: route.name } };
+  const providerOptions = { ...metadata, muster: origin };
   return replyPartSchema.parse(JSON.parse(JSON.stringify({ ...part, providerOptions })));
 }
 
