@@ -92,11 +92,12 @@ export class Reservations {
       }
 
       // Calls in flight usually give most of what they hold back, so the room is not gone until they end.
-      const short = lacking ?? tightest;
+      const short = lacking?.balance ?? tightest;
       const rivals = [...openBefore, ...this.#open]
         .filter(([, open]) => open.accounts.some((account) => account.id === short.account.id))
         .map(([, { closed }]) => closed.signal);
       if (rivals.length === 0) {
+        if (await getsSomeBack(meter.ledger, short, signal)) continue;
         throw lacking
           ? new NoCallFits(
               lacking.account,
@@ -147,6 +148,22 @@ export class Reservations {
     this.#open.get(hold)?.closed.abort();
     this.#open.delete(hold);
   }
+}
+
+/** Waits for the calls that other workers have in flight on an account. */
+async function getsSomeBack(
+  ledger: Ledger,
+  { account, available }: Balance,
+  signal: AbortSignal,
+): Promise<boolean> {
+  for (let waitedMs = 0; waitedMs < LONGEST_POLL_MS; waitedMs += POLL_MS) {
+    const isInUse = await ledger.isInUse(account);
+    const [balance] = await ledger.balances([account]);
+    if (balance && balance.available > available) return true;
+    if (!isInUse) break;
+    await sleep(POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
+  }
+  return false;
 }
 
 /** Like money, tokens that the provider did not report count as all that were held. */

@@ -1,3 +1,4 @@
+import type { Balance } from '@muster/budget';
 import type { Account, TokenCeilings } from '@muster/events';
 import type { Meter } from './models.ts';
 
@@ -17,12 +18,13 @@ export interface Tokens {
 export async function scarcestTokens(
   { ledger, tokenAccounts = [] }: Meter,
   input: number,
-): Promise<{ account: TokenAccount; room: number; output: number } | undefined> {
+): Promise<{ account: TokenAccount; balance?: Balance; room: number; output: number } | undefined> {
   const balances = await ledger.balances(tokenAccounts);
   const rooms = tokenAccounts.map((account, index) => {
-    const room = Math.max(0, (balances[index]?.available ?? 0) - account.holdBack);
+    const balance = balances[index];
+    const room = Math.max(0, (balance?.available ?? 0) - account.holdBack);
     const left = room - countedBy(account, { input, output: 0 });
-    return { account, room, output: account.counts === 'input' && left >= 0 ? Infinity : left };
+    return { account, balance, room, output: account.counts === 'input' && left >= 0 ? Infinity : left };
   });
   return rooms.toSorted((first, second) => first.output - second.output)[0];
 }
