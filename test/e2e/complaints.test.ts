@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { say } from '../support/scripts.ts';
 import { heldTurn, openOperatedWorld } from './operator.ts';
 
@@ -37,4 +37,24 @@ it('a diff that is too long for GitHub’s API is still briefed, and the agent i
   expect(briefing).toContain('+a short change');
   expect(briefing).toContain('long.txt');
   expect(briefing).toMatch(/left out|not shown|omitted/);
+});
+
+it('a thread starts only so many runs an hour, and says so once', async () => {
+  const { repository, result, said, settled, runs, store, bot } = await openOperatedWorld([say('Done.')]);
+  const issue = repository.openIssue({ body: '/writer look' });
+  await result(issue);
+  const { spec } = (await bot().lifecycle.find((await runs())[0]!.id))!;
+  for (let count = 2; count < 20; count += 1) await store().runs.create({ ...spec, id: `r${count}` }, []);
+
+  for (const comment of ['/writer --fresh last', '/writer --fresh again', '/team again'])
+    issue.comment(comment);
+  await Promise.all([said(issue, '20 runs in an hour'), result(issue, 2), settled()]);
+  expect(await runs()).toHaveLength(20);
+  expect(await bot().books.replies.list('')).toHaveLength(1);
+  await result(repository.openIssue({ body: '/writer look elsewhere' }));
+
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  issue.comment('/writer --fresh an hour later');
+  await result(issue, 3);
 });

@@ -12,6 +12,7 @@ import { type Command, type CommentContext, parseComment } from './grammar/index
 import { handle } from './handlers.ts';
 import type { Request } from './request.ts';
 import { stopRuns } from './stop.ts';
+import { ThreadIsFull } from './thread-limit.ts';
 
 const COULD_BE_A_COMMAND = /(?<!\w)[@/]\w/;
 
@@ -79,7 +80,10 @@ async function carryOut(request: Request, command: Command): Promise<void> {
     await handle(request, command);
   } catch (error) {
     if (!isFinal(error)) throw error;
-    await request.say(problemReply(request.sender, error.message));
+    const { bot, thread, sender, key } = request;
+    // Answering each refused command would keep a loop going.
+    const subject = error instanceof ThreadIsFull ? `${threadKey(thread)}/${error.message}` : key;
+    await reply(bot, thread, subject, problemReply(sender, error.message));
   }
 }
 

@@ -7,6 +7,7 @@ import { answerInWords, hasAnswered } from './answer.ts';
 import type { Command, CommandOptions } from './grammar/index.ts';
 import { pin } from './pin.ts';
 import { isInConversation, type Request, runsIn, runsNamed } from './request.ts';
+import { requireRoomIn } from './thread-limit.ts';
 
 const CONTINUE = 'Go on from where you left off, and finish the task.';
 
@@ -75,6 +76,7 @@ async function start(
   options: CommandOptions,
   follows: string | undefined,
 ): Promise<void> {
+  await requireRoomIn(request.bot, request.thread, runId(request.key));
   await request.bot.lifecycle.start(
     {
       id: runId(request.key),

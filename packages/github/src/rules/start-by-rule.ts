@@ -5,6 +5,7 @@ import type { Bot } from '../bot.ts';
 import type { Client } from '../client.ts';
 import { pin } from '../commands/pin.ts';
 import { runsIn } from '../commands/request.ts';
+import { requireRoomIn } from '../commands/thread-limit.ts';
 import { address, type Origin, type Repo, type Thread, threadKey, type Topic, unwritten } from '../origin.ts';
 import { reply } from '../publish/reply.ts';
 import type { PinnedConfiguration } from '../repository-configuration.ts';
@@ -76,8 +77,10 @@ async function start(
 
   const { policy, ruleDayCost } = configuration.settings;
   const budget = rule.max_cost ?? Math.min(DEFAULT_COST, agent.maxCost ?? policy.cost);
+  const id = runId(`${occasion.key}/${agent.name}/${source.commit}`);
+  await requireRoomIn(bot, thread, id);
   await bot.lifecycle.start({
-    id: runId(`${occasion.key}/${agent.name}/${source.commit}`),
+    id,
     agent,
     task: rule.task ?? TASKS[cause.kind],
     requestedBy,

@@ -5,6 +5,7 @@ import type { Bot } from '../bot.ts';
 import type { CommandOf } from '../commands/handlers.ts';
 import { pin } from '../commands/pin.ts';
 import { type Request, runsIn } from '../commands/request.ts';
+import { requireRoomIn } from '../commands/thread-limit.ts';
 import { job } from '../jobs.ts';
 import { type Thread, threadKey } from '../origin.ts';
 import { reply } from '../publish/reply.ts';
@@ -18,6 +19,7 @@ export async function proposeTeam(
 ): Promise<void> {
   const { bot, key, sender, thread, configuration } = request;
   requireSoundSettings(configuration);
+  await requireRoomIn(bot, thread, runId(key));
   await bot.lifecycle.startTeam({
     id: runId(key),
     task: objective,
