@@ -107,6 +107,8 @@ describe('a pull request that touches agent files or the settings', () => {
         '.github/agents/poet.md': agent('Rhyme.', 'tools: read, bash'),
         '.github/agents/debugger.md': null,
         '.github/agents/broken.md': agent('Broken.', 'max_turns: many'),
+        '.github/agents/maintainer.md': agent('Has a person’s name.'),
+        '.github/agents/critic.md': agent('Has nobody’s name.'),
         '.github/muster.yml': 'review: true\nmax_cots: 5\n',
       },
     });
@@ -118,6 +120,10 @@ describe('a pull request that touches agent files or the settings', () => {
     expect(check!.annotations).toMatchObject([
       { path: '.github/muster.yml', start_line: 2 },
       { path: '.github/agents/broken.md', start_line: 3 },
+      {
+        path: '.github/agents/maintainer.md',
+        message: expect.stringContaining('A GitHub account is called'),
+      },
     ]);
     expect(check!.output.summary).toContain('<code>poet</code> can now also run commands');
     expect(check!.output.summary).toMatch(/<code>debugger<\/code> can now also .*edit files/);

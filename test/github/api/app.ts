@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { appPayload, installationPayload, userPayload } from '../payloads/accounts.ts';
 import { repositoryPayload } from '../payloads/repositories.ts';
+import type { Account } from '../state/model.ts';
 import { Refusal, found } from '../state/refusal.ts';
+import type { World } from '../state/world.ts';
 import { covers, holds, issueToken, suspended } from './access.ts';
 import {
   type Call,
@@ -56,20 +58,27 @@ export const appRoutes = [
   route('GET /user', ({ world, credential }) => {
     const { account, grant } = found(credential, 'Requires authentication', 401);
     if (grant) throw new Refusal(403, 'Resource not accessible by integration');
-    const profile = {
-      name: null,
-      email: null,
-      bio: null,
-      blog: null,
-      company: null,
-      location: null,
-      hireable: null,
-    };
-    const counts = { followers: 0, following: 0, public_gists: 0, public_repos: 0 };
-    const times = { created_at: world.startedAt, updated_at: world.startedAt };
-    return ok({ ...userPayload(world, account), ...profile, ...counts, ...times, user_view_type: 'public' });
+    return ok(profilePayload(world, account));
   }),
+  route('GET /users/{username}', ({ world, params }) =>
+    ok(profilePayload(world, found(world.accounts.get(params.username!.toLowerCase())))),
+  ),
 ];
+
+function profilePayload(world: World, account: Account) {
+  const profile = {
+    name: null,
+    email: null,
+    bio: null,
+    blog: null,
+    company: null,
+    location: null,
+    hireable: null,
+  };
+  const counts = { followers: 0, following: 0, public_gists: 0, public_repos: 0 };
+  const times = { created_at: world.startedAt, updated_at: world.startedAt };
+  return { ...userPayload(world, account), ...profile, ...counts, ...times, user_view_type: 'public' };
+}
 
 function installationOf({ world, params }: Call) {
   return found(

@@ -6,6 +6,7 @@ import type { SignalOf } from '../inbox/signal.ts';
 import { address } from '../origin.ts';
 import { configurationOf, filesAt } from '../repository-configuration.ts';
 import { CONFIGURATION_CHECK, configurationCheck } from '../views/configuration-check.ts';
+import { nameClashes } from './name-clashes.ts';
 import { writeInTurn } from './outbox.ts';
 
 /** Checks a pull request that touches agent files or the settings. They are only read, never obeyed. */
@@ -43,7 +44,8 @@ export async function checkConfiguration(
   const problems = problemsIn(after).filter(
     ({ path, message }) => touched.has(path) || !known.has(`${path} ${message}`),
   );
-  const check = configurationCheck(audit(before, after), problems);
+  const changes = audit(before, after);
+  const check = configurationCheck(changes, [...problems, ...(await nameClashes(client, changes))]);
   await writeInTurn(bot, { repo, priority: 'progress', subject: `configuration/${head}` }, ({ rest }) =>
     rest.checks.create({ ...address(repo), head_sha: head, ...check }),
   );

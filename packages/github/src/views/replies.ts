@@ -10,7 +10,7 @@ export const HELP = table(
   [
     [
       '`@debugger <task>` or `/debugger <task>`',
-      'start an agent, steer it while it works, or follow up afterwards',
+      'start an agent, steer it while it works, or follow up afterwards. `@` also notifies any account of that name',
     ],
     [
       '`--budget 0.50` `--time 5m` `--model fast` `--thinking high` `--fresh`',
