@@ -26,7 +26,7 @@ describe('muster doctor', () => {
     const { stdout, exitCode } = await machine.cli(['doctor']);
 
     const subjects =
-      'Node git sandbox database fast default reasoning review_model App permissions installed deliveries';
+      'Node git sandbox database fast default reasoning review_model App permissions installed owners deliveries';
     expect(stdout.match(/(?<=^✓ )\S+/gm)).toEqual(subjects.split(' '));
     expect(stdout).toContain('anthropic/claude-haiku-5-5 answered. $0.25 in, $7 out');
     expect([exitCode, machine.model.requests.length]).toEqual([0, 3]);
@@ -46,7 +46,7 @@ describe('muster doctor', () => {
       ({ model }) => (model.includes('haiku') ? { status: 401, error: 'invalid x-api-key' } : say('Yes.')),
       {
         operator:
-          'tiers: { reasoning: anthropic/home-made }\nfallbacks: { anthropic/claude-haiku-5-5: anthropic/claude-sonnet-5-5 }\n',
+          'owners: [acmee]\ntiers: { reasoning: anthropic/home-made }\nfallbacks: { anthropic/claude-haiku-5-5: anthropic/claude-sonnet-5-5 }\n',
       },
     );
     github.createRepository({ files: { 'README.md': 'A shop.\n' } }).openIssue();
@@ -70,6 +70,7 @@ describe('muster doctor', () => {
     expect(stdout).toMatch(/✗ reasoning .*price/);
     expect(stdout).toMatch(/✗ permissions +It lacks checks: write, contents: write, issues: write/);
     expect(stdout).toMatch(/! permissions +It cannot rerun.*\n! permissions +It may change workflows/);
+    expect(stdout).toMatch(/✗ owners +It is installed on acme, but.*\n! owners +`owners` lists acmee/);
     expect(stdout).toMatch(/✗ deliveries +1 of the last 1 failed.*WEBHOOK_SECRET/);
     expect(stdout).not.toContain('a-long-secret-password');
   });

@@ -1,6 +1,6 @@
-import type { Environment, Finding } from '@muster/engine';
+import type { Finding, Operator } from '@muster/engine';
 import { plural } from '@muster/events';
-import type { Client } from '@muster/github';
+import { type App, type Client, isServed } from '@muster/github';
 import { Probot } from 'probot';
 import { z } from 'zod';
 import { connect } from './connect.ts';
@@ -16,11 +16,12 @@ const appSchema = z.object({
   events: z.array(z.string()),
   html_url: z.string(),
 });
+type Installation = Awaited<ReturnType<Client['rest']['apps']['listInstallations']>>['data'][number];
 type Permissions = z.infer<typeof permissionsSchema>;
 
 /** Asks GitHub, as the App, whether it has what Muster needs and whether its webhooks arrive. */
-export async function examineApp(env: Environment): Promise<Finding[]> {
-  const options = serverOptions(env);
+export async function examineApp(operator: Operator): Promise<Finding[]> {
+  const options = serverOptions(operator.env);
   const { APP_ID: appId, privateKey, WEBHOOK_SECRET: secret, baseUrl } = options;
   const probot = await new Probot({
     appId,
@@ -30,12 +31,15 @@ export async function examineApp(env: Environment): Promise<Finding[]> {
     logLevel: 'fatal',
     Octokit: MusterOctokit,
   }).ready();
-  const { slug, itself } = await connect(probot, options);
+  const connected = await connect(probot, options);
+  const { slug, itself } = connected;
   const app = appSchema.parse((await itself.rest.apps.getAuthenticated()).data);
+  const installations = await itself.paginate(itself.rest.apps.listInstallations, { per_page: 100 });
   return [
     { subject: 'App', status: 'ok', text: `GitHub knows it as ${slug}.` },
     ...examinePermissions(app),
-    ...(await examineInstallations(itself, app)),
+    ...examineInstallations(installations, app),
+    ...examineOwners(installations, operator, connected),
     await examineDeliveries(itself),
   ];
 }
@@ -62,9 +66,8 @@ function examinePermissions({ permissions, events }: z.infer<typeof appSchema>):
 }
 
 /** A permission that is added to an App reaches an installation only when its owner accepts it. */
-async function examineInstallations(client: Client, app: z.infer<typeof appSchema>): Promise<Finding[]> {
+function examineInstallations(installations: Installation[], app: z.infer<typeof appSchema>): Finding[] {
   const subject = 'installed';
-  const installations = await client.paginate(client.rest.apps.listInstallations, { per_page: 100 });
   if (installations.length === 0)
     return [
       { subject, status: 'fault', text: `Nowhere yet. Install it at ${app.html_url}/installations/new` },
@@ -87,6 +90,29 @@ async function examineInstallations(client: Client, app: z.infer<typeof appSchem
   return faults.length > 0
     ? faults
     : [{ subject, status: 'ok', text: `On ${plural(installations.length, 'account')}.` }];
+}
+
+/** Strangers may install a public App, so only serving nobody at all is a fault. */
+function examineOwners(installations: Installation[], operator: Operator, app: App): Finding[] {
+  const subject = 'owners';
+  const accounts = installations.flatMap(({ account }) => account?.login ?? []);
+  const { served = [], refused = [] } = Object.groupBy(accounts, (owner) =>
+    isServed({ operator }, app, { owner }) ? 'served' : 'refused',
+  );
+  const unused = (operator.settings.owners ?? []).filter(
+    (owner) => !accounts.some((account) => account.toLowerCase() === owner.toLowerCase()),
+  );
+  const findings: Finding[] = [];
+  if (served.length > 0) findings.push({ subject, status: 'ok', text: `It works for ${served.join(', ')}.` });
+  if (refused.length > 0) {
+    const text = `It is installed on ${refused.join(', ')}, but will not work there. List each account that may spend under \`owners\` in the operator’s muster.yml.`;
+    findings.push({ subject, status: served.length > 0 ? 'warning' : 'fault', text });
+  }
+  if (unused.length > 0) {
+    const text = `\`owners\` lists ${unused.join(', ')}, where it is not installed. Check the spelling, since whoever has that name could spend.`;
+    findings.push({ subject, status: 'warning', text });
+  }
+  return findings;
 }
 
 async function examineDeliveries(client: Client): Promise<Finding> {

@@ -3,7 +3,11 @@ import type { App } from './bot.ts';
 import type { Repo } from './origin.ts';
 
 /** Anyone can install a public App, and is an admin of their own repositories. */
-export function isServed({ operator }: Engine, app: App, repo: Repo): boolean {
+export function isServed(
+  { operator }: Pick<Engine, 'operator'>,
+  app: App,
+  repo: Pick<Repo, 'owner'>,
+): boolean {
   const owners = operator.settings.owners ?? [app.owner];
   return owners.some((owner) => owner?.toLowerCase() === repo.owner.toLowerCase());
 }

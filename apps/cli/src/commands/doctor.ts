@@ -51,7 +51,7 @@ async function examineWith(operator: Operator, report: Report): Promise<Finding[
     examine('sandbox', () => examineSandbox(engine)),
     examine('database', () => examineDatabase(home, serverDatabaseUrl(process.env))),
     examineModels(engine, settings, policy),
-    env.APP_ID ? examine('App', () => examineApp(env)) : [NO_APP],
+    env.APP_ID ? examine('App', () => examineApp(operator)) : [NO_APP],
   ]);
   await engine.store.close();
   await rm(scratch, { recursive: true });
