@@ -1,5 +1,6 @@
 import { openMemory } from '@muster/lifecycle';
 import { describe, expect, it } from 'vitest';
+import { z } from 'zod';
 import { lastText, playing, say } from '../support/scripts.ts';
 import { openWorld } from './world.ts';
 
@@ -80,5 +81,11 @@ describe('memory', () => {
     expect((await world.result(again)).body).toContain('leaving 99 notes');
     const texts = (await memory.notes()).map(({ text }) => text);
     expect([texts[0], texts.at(-1)]).toEqual(['Rule 4.', 'Rules 1 and 2.']);
+
+    const { engine, lifecycle } = world.bot();
+    const proposals = async () => (await engine.store.records('cleanUps', z.unknown()).list('')).length;
+    expect(await proposals()).toBe(2);
+    await lifecycle.trim((await world.runs())[0]!.thread);
+    expect(await proposals()).toBe(1);
   });
 });

@@ -1,10 +1,16 @@
-import { existsSync, globSync, mkdirSync, utimesSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, globSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createMuster } from '@muster/engine';
 import { DAY_MS } from '@muster/events';
+import { openMemory } from '@muster/lifecycle';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { Script } from '../models/scripted-model.ts';
-import { bash, hang, lastText, read, say, write } from '../support/scripts.ts';
+import { bash, call, hang, lastText, read, say, write } from '../support/scripts.ts';
+import { PIXEL, startSite } from '../support/web-site.ts';
+import { openProject } from './local.ts';
 import { eventually, heldTurn, openOperatedWorld, READ_CART } from './operator.ts';
+import { picturesIn } from './pictures.ts';
 
 const SOURCE = 'const onlyInTheRepository = "a line of source that is long enough to be worth removing";';
 const files = { 'private.js': `${SOURCE}\n` };
@@ -19,6 +25,7 @@ describe('leaving a repository', () => {
         lastText(request).includes('never end') ? hang(request) : READ_AND_WRITE[request.turn]!;
       const world = await openOperatedWorld([turns], { files });
       const { repository, bot, model, mirrors, databaseHolds } = world;
+      await openMemory(world.store(), `github-${repository.id}`).remember('Use tabs.', 'maintainer');
       await world.result(repository.openIssue({ body: '/writer write a note' }));
       repository.openIssue({ body: '/writer never end' });
       await eventually(() => model.requests.length > READ_AND_WRITE.length);
@@ -39,6 +46,7 @@ describe('leaving a repository', () => {
       expect(finished).toMatchObject({ steps: 3, result: { report: 'Wrote the note.' } });
       expect(finished!.result!.change).toBeUndefined();
       expect(finished!.charges).toHaveLength(3);
+      expect(await openMemory(world.store(), `github-${repository.id}`).notes()).toHaveLength(1);
     },
   );
 
@@ -89,6 +97,53 @@ it('each worker clears its own disk of departed repositories, dead workspaces an
   await restart();
   await eventually(() => mirrors().length === 1 && !existsSync(dead));
   expect(globSync('mirrors/*', { cwd: home })).toEqual([fresh]);
+});
+
+it('a terminal clears its home of what has gone unused, once a day', async () => {
+  const project = await openProject(() => say('Done.'));
+  await project.run({ agent: 'explorer' });
+  const old = join(project.home, 'mirrors', 'of-a-deleted-clone');
+  mkdirSync(old);
+  writeFileSync(join(old, 'used'), '');
+  utimesSync(join(old, 'used'), 0, 0);
+  const open = async () => (await createMuster({ directory: project.directory, env: project.env })).close();
+  await open();
+  expect(existsSync(old)).toBe(true);
+
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + DAY_MS, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  await open();
+  expect([existsSync(old), globSync('mirrors/*', { cwd: project.home }).length]).toEqual([false, 1]);
+});
+
+it('the pictures of a change expire with its branch, unless it was taken', async () => {
+  const images = await startSite({
+    '/v1/images/generations': { data: [{ b64_json: PIXEL }], usage: { input_tokens: 1, output_tokens: 1 } },
+  });
+  const world = await openOperatedWorld(
+    [call('image_generate', { path: 'sun.png', prompt: 'Sun' }), say('Drawn.')],
+    {
+      files: { '.github/agents/painter.md': '---\ntools: image_generate, write\n---\nPaint.' },
+      settings: 'retention: 1ms',
+      env: { OPENAI_API_KEY: 'dummy', OPENAI_BASE_URL: `${images.url}/v1` },
+    },
+  );
+  const { repository } = world;
+  const issue = repository.openIssue({ body: '/painter draw' });
+  const kept = await world.result(issue);
+  kept.tick('Keep');
+  await world.said(issue, '**Kept**');
+  issue.comment('/painter --fresh draw');
+  const left = await world.result(issue, 2);
+  const { id, thread } = (await world.runs())[1]!;
+
+  await world.hurry('trim', thread);
+  await world.said(issue, 'pictures of this change have expired');
+  const refs = execFileSync('git', ['for-each-ref', '--format=%(refname)', 'refs/muster'], {
+    cwd: repository.gitDirectory,
+  });
+  expect(refs.toString()).toBe(`refs/muster/pictures/${id}\n`);
+  expect([kept, left].map(({ body }) => picturesIn(body, repository).length)).toEqual([1, 0]);
 });
 
 describe('step detail', () => {

@@ -39,7 +39,7 @@ const publicationSchema = z.object({
     .object({ id: z.number().optional(), url: z.string().optional(), hash: z.string().optional() })
     .optional(),
   /** The commit that holds the run's pictures, or why there is none. */
-  pictures: z.union([picturesSchema, z.object({ problem: z.string() })]).optional(),
+  pictures: z.union([picturesSchema, z.object({ problem: z.string() }), z.literal('expired')]).optional(),
   /** How many inline comments it has on the pull request. */
   inlineComments: z.number().optional(),
   /** The commit that Apply made, saved before any branch is moved to it. */

@@ -1,9 +1,9 @@
 import { type Exhibit, filesOfGallery, messageOf, type PictureFile } from '@muster/events';
 import type { Publication } from '../books.ts';
 import type { Bot } from '../bot.ts';
-import { isFinal } from '../client.ts';
+import { isFinal, unlessRefused } from '../client.ts';
 import { address, type Repo } from '../origin.ts';
-import { writeInTurn } from './outbox.ts';
+import { write, writeInTurn } from './outbox.ts';
 import { upload } from './upload.ts';
 
 /** Each picture costs a write to GitHub. */
@@ -33,12 +33,22 @@ export async function publishPictures(
   }
 }
 
+export async function deletePictures(bot: Bot, repo: Repo, runId: string): Promise<void> {
+  await unlessRefused(
+    write(bot, repo, 'progress', ({ rest }) => rest.git.deleteRef({ ...address(repo), ref: refOf(runId) })),
+  );
+}
+
+function refOf(runId: string): string {
+  return `muster/pictures/${runId}`;
+}
+
 /**
  * A comment can show only what a URL serves, and only a repository's own files are served to its readers alone.
  * So pictures go in a commit with no parent, under a ref that is no branch: it starts no workflow and is in no clone.
  */
 async function ensureCommit(bot: Bot, repo: Repo, runId: string, files: PictureFile[]): Promise<string> {
-  const [where, ref] = [address(repo), `muster/pictures/${runId}`];
+  const [where, ref] = [address(repo), refOf(runId)];
   const { data: refs } = await bot.app.client(repo.installation).rest.git.listMatchingRefs({ ...where, ref });
   const existing = refs.find((candidate) => candidate.ref === `refs/${ref}`);
   if (existing) return existing.object.sha;

@@ -4,13 +4,17 @@ import type { Bot } from '../bot.ts';
 import { currentOrigin } from '../current-origin.ts';
 import { job, Later } from '../jobs.ts';
 import { address, type Repo, repositoryKey } from '../origin.ts';
+import { deletePictures } from '../publish/pictures.ts';
 import { updatePublication } from '../publish/publication.ts';
 import { deleteRunBranch } from '../publish/run-branch.ts';
 
-/** Trims a thread's step detail and deletes its old run branches, and comes back when the next run is old. */
+/** Trims a thread's step detail and deletes its old run branches and pictures, and comes back when the next run is old. */
 export async function trimThread(bot: Bot, { key: thread }: JobAttempt): Promise<void> {
   const { expired, nextMs } = await bot.lifecycle.trim(thread);
-  for (const state of expired) await retireBranch(bot, state, expired);
+  for (const state of expired) {
+    await retireBranch(bot, state, expired);
+    await retirePictures(bot, state);
+  }
   if (nextMs !== undefined) throw new Later(nextMs);
 }
 
@@ -29,6 +33,17 @@ async function retireBranch(bot: Bot, state: RunState, expired: RunState[]): Pro
   await updatePublication(bot, state.id, { branch: {} });
   await bot.engine.store.queue.send([job('publish', state.id)]);
   await deleteRunBranch(bot, repo, spec.branch);
+}
+
+/** Only those of a change that nobody took. Any others, such as a chart, are part of a report, and stay with it. */
+async function retirePictures(bot: Bot, { id, spec, result, decision }: RunState): Promise<void> {
+  if (!result?.change || (decision && decision.kind !== 'discard')) return;
+  const { pictures } = (await bot.books.publications.get(id)) ?? {};
+  if (typeof pictures !== 'object' || 'problem' in pictures) return;
+
+  await deletePictures(bot, (await currentOrigin(bot.books, spec)).thread.repo, id);
+  await updatePublication(bot, id, { pictures: 'expired' });
+  await bot.engine.store.queue.send([job('publish', id)]);
 }
 
 /** Deleting its branch would close it. */

@@ -6,6 +6,7 @@ import type { Scene } from './scene.ts';
 /** From what was published, since the run's own copies of its pictures are trimmed in time. */
 export function gallerySection({ origin, publication: { pictures }, secrets }: Scene): string | undefined {
   if (!pictures) return undefined;
+  if (pictures === 'expired') return '<sub>The pictures of this change have expired.</sub>';
   if ('problem' in pictures)
     return `ℹ️ GitHub refused this run’s pictures: ${inlineText(pictures.problem, 300)}`;
 

@@ -1,5 +1,6 @@
 import { MusterError, plural } from '@muster/events';
 import { ask, type Runtime } from '@muster/runner';
+import type { Records, Store } from '@muster/store';
 import { z } from 'zod';
 import type { Run } from '../run.ts';
 import { listNotes, type Note, oneLine, openMemory, type Revision } from './notes.ts';
@@ -30,9 +31,10 @@ export async function proposeCleanUp(run: Run, runtime: Runtime, output: unknown
   const { services, state } = run;
   const callId = `clean-up-${state.steps}`;
   const notes = await notesOf(run);
-  const revisions = await services.store
-    .records('cleanUps', shownSchema)
-    .update(`${state.id}/${callId}`, (shown) => shown ?? soundRevisions(notes, proposalSchema.parse(output)));
+  const revisions = await cleanUpsIn(services.store).update(
+    `${state.id}/${callId}`,
+    (shown) => shown ?? soundRevisions(notes, proposalSchema.parse(output)),
+  );
   if (revisions.length === 0) return 'The notes are tidy as they are.';
 
   const { approved, by } = await ask(runtime, {
@@ -44,6 +46,16 @@ export async function proposeCleanUp(run: Run, runtime: Runtime, output: unknown
   if (!approved) return 'The clean-up was not approved, so the notes are as they were.';
   await openMemory(services.store, state.spec.source.repository).revise(revisions, by);
   return `The notes were tidied as ${by} approved, leaving ${plural((await notesOf(run)).length, 'note')}.`;
+}
+
+/** For a run that has ended, whose log has what was proposed. */
+export async function dropCleanUps(store: Store, runId: string): Promise<void> {
+  const cleanUps = cleanUpsIn(store);
+  for (const { key } of await cleanUps.list(`${runId}/`)) await cleanUps.delete(key);
+}
+
+function cleanUpsIn(store: Store): Records<Shown[]> {
+  return store.records('cleanUps', shownSchema);
 }
 
 /** Leaves out any that names a note which is not there, or which an earlier one has taken. */

@@ -18,13 +18,18 @@ const QUOTING = new Set([
   'summary',
 ]);
 
+/** Agents write these to each other, often around whole files, and nobody was ever shown them in a thread. */
+const BETWEEN_AGENTS = new Set(['task', 'report', 'original']);
+const PUBLISHED_ROLES = new Set(['agent', 'team', 'specialist']);
+
 /** The events that stripping changes, as they are afterwards. The log still folds, with the same numbering. */
 export function stripped(log: RunEvent[], what: Stripped): RunEvent[] {
   const lastSave = log.findLast(({ type }) => type === 'workspace_saved');
+  const isPublished = log[0]?.type === 'run_queued' && PUBLISHED_ROLES.has(log[0].spec.role);
   return log.flatMap((event) => {
     const { runId, seq, at, ...body } = event;
     const lighter = event === lastSave ? body : withoutDetail(body);
-    const after = what === 'code' ? withoutCode(lighter) : lighter;
+    const after = what === 'code' ? withoutCode(lighter, isPublished) : lighter;
     return JSON.stringify(after) === JSON.stringify(body) ? [] : [{ ...after, runId, seq, at }];
   });
 }
@@ -53,10 +58,12 @@ function withoutDetail(body: EventBody): EventBody {
   }
 }
 
-function withoutCode(body: EventBody): EventBody {
+function withoutCode(body: EventBody, isPublished: boolean): EventBody {
   const json = JSON.stringify(withoutCopies(body), (key, value: unknown) => {
-    if (typeof value === 'string' && QUOTING.has(key)) return key === 'patch' ? '' : '…';
-    return key === 'files' && Array.isArray(value) ? [] : value;
+    if (typeof value !== 'string') return key === 'files' && Array.isArray(value) ? [] : value;
+    if (QUOTING.has(key) || (!isPublished && BETWEEN_AGENTS.has(key))) return key === 'patch' ? '' : '…';
+    // The rest of a long command is a script, or a file that it writes.
+    return key === 'target' ? value.replace(/\n.*/s, ' …') : value;
   });
   return eventBodySchema.parse(JSON.parse(json));
 }
@@ -64,23 +71,16 @@ function withoutCode(body: EventBody): EventBody {
 /** Code that no field's name gives away, and the changes that could otherwise still be applied. */
 function withoutCopies(body: EventBody): EventBody {
   switch (body.type) {
-    case 'run_queued': {
-      // A reviewer's task is the diff.
-      const task = body.spec.role === 'reviewer' ? '…' : body.spec.task;
-      return { ...body, spec: { ...body.spec, task, startFrom: undefined } };
-    }
+    case 'run_queued':
+      return { ...body, spec: { ...body.spec, input: undefined, startFrom: undefined } };
     case 'message_added':
       return { ...body, text: '…' };
-    case 'transcript_summarised':
-      return { ...body, summary: '…' };
-    case 'tool_finished':
-      return { ...body, pictures: undefined };
     case 'model_replied': {
       const calls = body.parts.filter((part) => part.type === 'tool-call');
       return { ...body, parts: calls.map((call) => ({ ...call, input: {}, providerOptions: undefined })) };
     }
     case 'subagent_end':
-      return { ...body, change: undefined, heldChange: undefined };
+      return { ...body, output: undefined, change: undefined, heldChange: undefined };
     default:
       return body;
   }

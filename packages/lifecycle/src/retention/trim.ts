@@ -1,5 +1,6 @@
 import { fold, isUndecided, type RunEvent, type RunState } from '@muster/events';
 import type { Store } from '@muster/store';
+import { dropCleanUps } from '../memory/groom.ts';
 import { detailBytes, type Stripped, stripped } from './strip.ts';
 
 const MOST_DETAIL_BYTES = 4 * 1024 * 1024;
@@ -34,6 +35,7 @@ export async function trim(store: Store, thread: string): Promise<Trimmed> {
     agents.add(agent);
     bytes += family.logs.reduce((sum, log) => sum + detailBytes(log), 0);
     if (!state.result) continue;
+    for (const [first] of family.logs) if (first) await dropCleanUps(store, first.runId);
 
     const leftMs = state.updatedAt + state.spec.policy.retentionMs - Date.now();
     if (leftMs > 0) waits.push(leftMs);

@@ -1,0 +1,72 @@
+import { type EventBody, eventBodySchema, fold, type RunSpec } from '@muster/events';
+import { expect, it } from 'vitest';
+import { z } from 'zod';
+import { changeOf, STARTED, stepsOf } from '../../../../test/support/run-log.ts';
+import { storedSpec } from '../../../../test/support/stores.ts';
+import { stripped } from './strip.ts';
+
+const CODE = 'const onlyInTheRepository = 1;';
+
+function erased(changes: Partial<RunSpec>, report: string) {
+  const { agent } = storedSpec('r1');
+  const spec = storedSpec('r1', {
+    agent: { ...agent, prompt: CODE, program: { files: [{ path: 'agent.ts', code: CODE }] } },
+    input: { files: { 'a.js': CODE } },
+    origin: { hunk: { diff: CODE } },
+    ...changes,
+  });
+  const images = [{ mediaType: 'image/png', base64: CODE }];
+  const bodies: EventBody[] = [
+    { type: 'run_queued', spec },
+    STARTED,
+    { type: 'message_added', kind: 'task', text: CODE, images },
+    ...stepsOf([
+      {
+        tool: 'bash',
+        target: `cat >a.js <<END\n${CODE}\nEND`,
+        output: CODE,
+        diff: CODE,
+        images,
+        leaves: changeOf(CODE),
+      },
+    ]),
+    { type: 'transcript_summarised', summary: CODE, covered: 1, madeAt: 1 },
+    {
+      type: 'subagent_end',
+      status: 'completed',
+      reason: 'done',
+      report,
+      output: { lines: [CODE] },
+      costUsd: 0,
+      citations: [],
+      held: [],
+      change: changeOf(CODE),
+    },
+  ];
+  const log = bodies.map((body, index) => ({ ...body, runId: 'r1', seq: index + 1, at: 0 }));
+  for (const event of stripped(log, 'code')) log[event.seq - 1] = event;
+  expect(JSON.stringify(log)).not.toContain(CODE);
+  expect(JSON.stringify(log)).not.toContain(changeOf(CODE).patch);
+  return fold(log);
+}
+
+it('erasing code leaves what people wrote and were shown, and nothing that agents told each other', () => {
+  expect(erased({ task: 'Fix it.' }, 'Fixed.')).toMatchObject({
+    spec: { task: 'Fix it.' },
+    calls: [{ target: 'cat >a.js <<END …' }],
+    result: { report: 'Fixed.' },
+  });
+  for (const role of ['child', 'reviewer', 'planner'] as const) erased({ role, task: CODE }, CODE);
+});
+
+it('knows every field that can hold text, so that a new one is not left out of strip.ts unnoticed', () => {
+  const names = new Set<string>();
+  JSON.stringify(z.toJSONSchema(eventBodySchema), (name, field) => {
+    const part = field?.items ?? field?.additionalProperties ?? field;
+    if (part?.$ref || (part?.type === 'string' && !part.enum && !part.const)) names.add(name);
+    return field;
+  });
+  expect([...names].toSorted().join(' ')).toMatchInlineSnapshot(
+    `"0 1 4 5 addedTests additionalProperties after agent agentDirs agents aliases base base64 blocks branch build by callId capabilities childId code command commands commit description detail diff displayName env failure fallbackModel folder folders follows fork gaps head id input installation instructions items key mediaType mergeOf model models name note notes objections options origin original outcome output pages parent patch path paths pattern problem projects prompt propertyNames reason report repository requestId requestedBy requiredCapabilities responsibility reuses reviewModel role route setup shell subject summary system target task text thread tool toolCallId toolName tools url verify withdrawn"`,
+  );
+});
