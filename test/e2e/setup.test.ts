@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { APP_EVENTS, APP_PERMISSIONS } from '../../apps/github-app/src/needs.ts';
 import { startGitHub } from '../github/index.ts';
 import type { Script } from '../models/scripted-model.ts';
+import { skipPostgres, startPostgres } from '../support/postgres.ts';
 import { startRelay } from '../support/relay.ts';
 import { say } from '../support/scripts.ts';
 import { openProject } from './local.ts';
@@ -23,7 +24,7 @@ async function openSetup(script: Script = () => say('Yes.'), operator?: string) 
   const env: Record<string, string | undefined> = { ...machine.env, ...site, ANTHROPIC_BASE_URL };
 
   const told: string[] = [];
-  const boot = () => start(env, { tell: (line) => told.push(line) });
+  const boot = (role?: 'web') => start(env, { role, tell: (line) => told.push(line) });
   const link = () =>
     new URL(
       told
@@ -60,9 +61,9 @@ async function openSetup(script: Script = () => say('Yes.'), operator?: string) 
       await visit('/address', DIRECT);
       await visit(await register());
     },
-    async restart() {
+    async restart(role?: 'web') {
       await server.close();
-      server = await boot();
+      server = await boot(role);
     },
   };
 }
@@ -169,7 +170,7 @@ describe('the guided set-up', { timeout: 120_000 }, () => {
     await visit(back);
 
     const refused = await visit('/model', { provider: 'Anthropic', key: 'dummy-typo' });
-    expect(refused.text).toContain('No such key');
+    expect(refused.text).toMatch(/No such key.*Check that the box below holds/);
     expect(refused.text).not.toContain('dummy-typo');
     await visit('/model', { provider: 'Anthropic', key: setup.key });
 
@@ -187,12 +188,34 @@ describe('the guided set-up', { timeout: 120_000 }, () => {
     expect((await setup.visit('/model', {})).text).toContain('answered');
   });
 
-  test('does not open for half an App, a worker or a damaged file', async () => {
+  test.skipIf(skipPostgres)('workers that share its home wait for it, and then answer', async () => {
+    const postgres = await startPostgres();
+    onTestFinished(() => postgres.stop());
+    const setup = await openSetup();
+    const { env, github, visit } = setup;
+    env.DATABASE_URL = await postgres.createDatabase();
+    await setup.restart('web');
+    const startWorker = (signal?: AbortSignal) => start(env, { role: 'worker', tell() {}, signal });
+    await (await startWorker(AbortSignal.abort())).close();
+    const waiting = startWorker();
+
+    await setup.createApp();
+    await visit('/model', { provider: 'Anthropic', key: setup.key });
+    await visit('/ceiling', { ceiling: '5' });
+    const worker = await waiting;
+    onTestFinished(() => worker.close());
+    github.deliverTo(`${setup.link().origin}/api/github/webhooks`);
+    const issue = github.createRepository({ files: { 'README.md': 'A shop.' } }).openIssue();
+    issue.comment('/agents');
+    expect((await github.until(() => issue.botComment('debugger'))).body).toContain('explorer');
+  });
+
+  test('does not open for half an App, a worker with no database or a damaged file', async () => {
     const { env, github, path } = await openSetup();
     const starting = (more: object, role?: 'worker') => start({ ...env, ...more }, { role, tell() {} });
     await expect(starting({ ...github.env, WEBHOOK_SECRET: '' })).rejects.toThrow('WEBHOOK_SECRET is not');
     await expect(starting({ WEBHOOK_SECRET: 'dummy-secret' })).rejects.toThrow('APP_ID is not set');
-    await expect(starting({ DATABASE_URL: 'unused' }, 'worker')).rejects.toThrow('There is no App yet');
+    await expect(starting({}, 'worker')).rejects.toThrow('Set DATABASE_URL');
     writeFileSync(path('credentials.json'), '{ "WEBHOOK_SECRET": dummy }');
     await expect(starting({})).rejects.toThrow(/credentials\.json\. It is not the JSON/);
   });

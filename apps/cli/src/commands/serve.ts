@@ -6,7 +6,9 @@ import { print } from '../terminal.ts';
 export async function serveUntilStopped({ role }: { role?: Role }): Promise<void> {
   if (existsSync('.env')) process.loadEnvFile();
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  const app = await start(process.env, { role, tell: print });
+  const stopping = new AbortController();
+  void stopped.then(() => stopping.abort());
+  const app = await start(process.env, { role, tell: print, signal: stopping.signal });
   await stopped;
   await app.close();
 }

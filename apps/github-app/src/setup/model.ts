@@ -37,7 +37,9 @@ export async function tryKey(form: Form, env: Environment): Promise<TriedModel> 
   try {
     return { ...(await callFastModel({ ...env, ...variables })), variables };
   } catch (error) {
-    throw new MusterError(redactSecrets(messageOf(error), provider.address ? [key] : []));
+    const problem = redactSecrets(messageOf(error), provider.address ? [key] : []);
+    // Someone who has just pasted a key has never heard of its variable.
+    throw new MusterError(providerIn(env) ? problem : problem.replaceAll(provider.variable, 'the box below'));
   }
 }
 

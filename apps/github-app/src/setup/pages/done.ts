@@ -19,7 +19,7 @@ export function donePage(app: CreatedApp, { publicUrl }: Address, credentialsPat
           <strong>Comment <code>/agents</code> on any issue</strong>
           <p>
             Muster replies with the agents that you can call. If it does not, <code>muster doctor</code> says
-            why.
+            why. In a clone, that is <code>npm run doctor</code>.
           </p>
         </li>
         <li>
