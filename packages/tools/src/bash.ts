@@ -8,8 +8,6 @@ import { count, joinLines } from './wording.ts';
 import type { Workbench } from './workbench.ts';
 
 const ADDS_PACKAGE = /\b(?:npm|pnpm|yarn|uv|poetry|pip3?|cargo|go) (?:install|i|add|get|update|upgrade)\b/;
-/** These would turn a failing check green. `head` is not among them: it fails a passing one by closing the pipe. */
-const ENDS_IN_A_VIEWER = /^[^|]*\|&?\s*(?:tail|tee|cat)\b[^|]*$/;
 
 const input = z.object({ command: z.string(), timeout: z.number().optional() });
 
@@ -56,8 +54,9 @@ export function bashTool({ workspace, commandTimeMs }: Workbench): Tool<z.infer<
       }
 
       const script = setup?.commands.length ? withoutInstalls(command) : command;
+      const { showingFailures } = await import('./hidden-failures.ts');
       const { exitCode, timedOut, outputFile, outputPath } = await workspace.run({
-        script: ENDS_IN_A_VIEWER.test(script) ? `set -o pipefail; ${script}` : script,
+        script: showingFailures(script),
         timeoutMs,
         signal,
       });

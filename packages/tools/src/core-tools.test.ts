@@ -183,7 +183,16 @@ describe('bash', () => {
 
   test.each([
     ['sh -c "exit 3" 2>&1 | tail -5', 3],
-    ['seq 1000000 | head -1', 0],
+    ['sh -c "seq 100000; exit 3" | head -1', 3],
+    ['sh -c "exit 3"; echo done', 3],
+    ["set -e; CODE=3 sh -c 'exit $CODE' >log || true; tail log", 3],
+    ['for code in 3 0; do sh -c "exit $code"; done', 3],
+    ['echo é🙂; if sh <<END\nexit 3\nEND\nthen echo ok; fi', 3],
+    ['sh -c "exit 3"; exit 4', 4],
+    ['sh -ec "seq 100000" | grep -q 1 && echo found', 0],
+    ['sh -c yes | head -1', 0],
+    ['set -eu; ! sh -c "exit 3"; sh -c "exit 3" || sh -c true; grep x absent || ls', 0],
+    ['sh -c "exit 3" & wait; until sh -c "test -f up"; do touch up; done', 0],
   ])('gives %j the exit code of what it is about', async (command, exitCode) => {
     expect(await call('bash', { command })).toMatchObject({ exitCode });
   });
