@@ -59,14 +59,41 @@ it('erasing code leaves what people wrote and were shown, and nothing that agent
   for (const role of ['child', 'reviewer', 'planner'] as const) erased({ role, task: CODE }, CODE);
 });
 
+interface Field {
+  type?: string;
+  $ref?: string;
+  enum?: unknown;
+  const?: unknown;
+  items?: Field;
+  additionalProperties?: Field;
+}
+
+function holdsText(field: Field): boolean {
+  const part = field.items ?? field.additionalProperties;
+  if (part) return holdsText(part);
+  return field.$ref !== undefined || (field.type === 'string' && !field.enum && !field.const);
+}
+
 it('knows every field that can hold text, so that a new one is not left out of strip.ts unnoticed', () => {
   const names = new Set<string>();
-  JSON.stringify(z.toJSONSchema(eventBodySchema), (name, field) => {
-    const part = field?.items ?? field?.additionalProperties ?? field;
-    if (part?.$ref || (part?.type === 'string' && !part.enum && !part.const)) names.add(name);
-    return field;
+  JSON.stringify(z.toJSONSchema(eventBodySchema), (key, value) => {
+    if (key !== 'properties') return value;
+    for (const [name, field] of Object.entries<Field>(value)) if (holdsText(field)) names.add(name);
+    return value;
   });
-  expect([...names].toSorted().join(' ')).toMatchInlineSnapshot(
-    `"0 1 4 5 addedTests additionalProperties after agent agentDirs agents aliases base base64 blocks branch build by callId capabilities childId code command commands commit description detail diff displayName env failure fallbackModel folder folders follows fork gaps head id input installation instructions items key mediaType mergeOf model models name note notes objections options origin original outcome output pages parent patch path paths pattern problem projects prompt propertyNames reason report repository requestId requestedBy requiredCapabilities responsibility reuses reviewModel role route setup shell subject summary system target task text thread tool toolCallId toolName tools url verify withdrawn"`,
-  );
+  expect(
+    [...names]
+      .toSorted()
+      .join(' ')
+      .replaceAll(/(.{80,}?) /g, '$1\n'),
+  ).toMatchInlineSnapshot(`
+    "addedTests after agent agentDirs agents aliases base base64 blocks branch build by
+    callId capabilities childId code command commands commit description detail diff
+    displayName env failure fallbackModel folder folders follows fork gaps head id input
+    installation instructions key mediaType mergeOf model models name note notes objections
+    options origin original outcome output pages parent patch path paths pattern problem
+    projects prompt providerOptions reason report repository requestId requestedBy requiredCapabilities
+    responsibility reuses reviewModel role route setup shell subject summary system target
+    task text thread tool toolCallId toolName tools url verify withdrawn"
+  `);
 });
