@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { createMuster, type RunOptions } from '@muster/engine';
+import { openMuster, type RunOptions } from '@muster/engine';
 import type { RunEvent } from '@muster/events';
 import { removeFolder } from '@muster/sandbox';
 import { onTestFinished } from 'vitest';
@@ -62,7 +62,7 @@ export async function openProject(script: Script, { files, operator }: ProjectOp
 
     /** One run through the library, which is quicker to start. */
     async run(options: Partial<RunOptions> = {}) {
-      const muster = await createMuster({ directory, env });
+      const muster = await openMuster({ directory, env });
       const events: RunEvent[] = [];
       const onEvent = (event: RunEvent) => {
         events.push(event);

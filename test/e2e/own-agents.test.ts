@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { hang, playing, say } from '../support/scripts.ts';
 import { writeFiles } from '../support/shop.ts';
-import { createMuster } from '@muster/engine';
 import { openProject } from './local.ts';
 import { openWorld } from './world.ts';
 
@@ -194,16 +193,5 @@ describe('in a terminal', () => {
     await expect(project.run({ instructionsFile: `${project.home}/private.md` })).rejects.toThrow(
       /outside the project/,
     );
-  });
-
-  it('register adds an agent at run time', async () => {
-    const project = await openProject(ANSWER);
-    const muster = await createMuster({ directory: project.directory, env: project.env });
-    muster.register({ name: 'echo', prompt: 'Repeat {{task}}', tools: ['read'] });
-    await muster.run({ agent: 'echo', task: 'this $&', review: false }).finally(() => muster.close());
-    expect(project.model.requests[0]).toMatchObject({
-      system: expect.stringContaining('Repeat this $&'),
-      tools: ['read'],
-    });
   });
 });

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, globSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createMuster } from '@muster/engine';
+import { openMuster } from '@muster/engine';
 import { DAY_MS } from '@muster/events';
 import { openMemory } from '@muster/lifecycle';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -106,7 +106,7 @@ it('a terminal clears its home of what has gone unused, once a day', async () =>
   mkdirSync(old);
   writeFileSync(join(old, 'used'), '');
   utimesSync(join(old, 'used'), 0, 0);
-  const open = async () => (await createMuster({ directory: project.directory, env: project.env })).close();
+  const open = async () => (await openMuster({ directory: project.directory, env: project.env })).close();
   await open();
   expect(existsSync(old)).toBe(true);
 

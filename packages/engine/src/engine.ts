@@ -22,6 +22,10 @@ export interface EngineOptions {
   server?: boolean;
   /** Where there is no sandbox, commands run only if this agrees to each. */
   confirmCommand?: ConfirmCommand;
+  /** A PostgreSQL URL, to share runs and their jobs with other processes. */
+  queueUrl?: string;
+  /** A folder that is in no git repository can be worked on too. */
+  plainFolders?: boolean;
   additions?: Additions;
   log?: Log;
 }
@@ -41,18 +45,22 @@ export async function openEngine({
   operator,
   server,
   confirmCommand,
+  queueUrl,
+  plainFolders,
   additions,
   log,
 }: EngineOptions): Promise<Engine> {
   const { home, env, settings } = operator;
   const { sandbox, confinedSandbox, shellProblem } = chooseSandbox(operator, confirmCommand);
   // A project's own DATABASE_URL is often set in the shell where the CLI runs, so only a server heeds it.
-  const store = await openStore({ home, server, log, databaseUrl: server ? env.DATABASE_URL : undefined });
+  const databaseUrl = server ? env.DATABASE_URL : queueUrl;
+  const store = await openStore({ home, server: server || queueUrl !== undefined, log, databaseUrl });
   const models = modelsFor(operator);
   const workspaces = openWorkspaces({
     home,
     env,
     sandbox,
+    plainFolders,
     privateHosts: settings.private_hosts,
     registries: settings.registries?.map(({ token_env, ...registry }) => ({
       ...registry,

@@ -2,8 +2,9 @@ import { type AgentDefinition, MusterError } from '@muster/events';
 import type { Configuration } from './configuration.ts';
 
 /** The agent that a person asked for, or the reason why it cannot start. */
-export function findAgent(configuration: Configuration, name: string): AgentDefinition {
+export function findAgent(configuration: Configuration, name: string | AgentDefinition): AgentDefinition {
   requireSoundSettings(configuration);
+  if (typeof name !== 'string') return name;
   const { registry } = configuration;
   const found = registry.find(name);
   if (!found) {

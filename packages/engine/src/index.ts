@@ -12,7 +12,6 @@ export {
   readOperator,
   registryOf,
 } from './configuration.ts';
-export { createMuster, type Muster, type MusterOptions } from './create-muster.ts';
 export { type Engine, openEngine, secretsOf } from './engine.ts';
 export { findAgent, requireSoundSettings } from './find-agent.ts';
 export type { Finding } from './finding.ts';
@@ -22,6 +21,7 @@ export { decideLocally } from './local/decide-locally.ts';
 export { localHost, localOriginOf } from './local/local-host.ts';
 export { type RunOptions, userName } from './local/local-run.ts';
 export type { Proposal, TeamAnswer, TeamOptions } from './local/local-team.ts';
+export { type LocalMuster, openMuster } from './local/open-muster.ts';
 export { projectRoot, readerOf } from './local/project-files.ts';
 export type { OpenSubject, Subject } from './local/subject.ts';
 export { projectInstructions } from './project-instructions.ts';

@@ -1,6 +1,6 @@
 export { permissionsSchema } from './access/permissions-schema.ts';
 export { decidingRule, isWhollyDenied, strictest } from './access/rules.ts';
-export { namesTool } from './access/tool-names.ts';
+export { isKnownTool, namesTool } from './access/tool-names.ts';
 export { matchesWildcard } from './access/wildcard.ts';
 export { type AgentFile, isAgentPath, MAX_AGENT_FILE_BYTES, stemOf } from './agent-file.ts';
 export { agentEntries } from './code-agents.ts';

@@ -10,6 +10,8 @@ import type { Installer } from './setup/installer.ts';
 export interface Host {
   /** The folder with a mirror for each repository. */
   mirrors: string;
+  /** Where to keep an empty repository, which stands in for that of a folder with none. */
+  plainGit?: string;
   env: Env;
   sandbox: Sandbox;
   installer: Installer;

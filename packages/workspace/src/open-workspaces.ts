@@ -9,10 +9,11 @@ import type { Workspaces } from './workspaces.ts';
 
 const UNUSED_MS = 14 * DAY_MS;
 
-export function openWorkspaces(options: InstallerOptions): Workspaces {
+export function openWorkspaces(options: InstallerOptions & { plainFolders?: boolean }): Workspaces {
   const { home, env, sandbox } = options;
   const installer = createInstaller(options);
-  const host: Host = { mirrors: join(home, 'mirrors'), env, sandbox, installer };
+  const plainGit = options.plainFolders ? join(home, 'plain.git') : undefined;
+  const host: Host = { mirrors: join(home, 'mirrors'), plainGit, env, sandbox, installer };
   return {
     async mirror(key, name) {
       const history = { objectFormat: 'sha1' };

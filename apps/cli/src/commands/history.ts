@@ -1,5 +1,5 @@
 import { formatDollars } from '@muster/budget';
-import { createMuster, type Muster } from '@muster/engine';
+import { openMuster, type LocalMuster } from '@muster/engine';
 import { type Decision, isUndecided, totalCost } from '@muster/events';
 import { columns, oneLine, print } from '../terminal.ts';
 import { decisionNote, resultView } from '../views/result.ts';
@@ -51,7 +51,7 @@ export function decide(id: string, decision: Decision): Promise<void> {
   });
 }
 
-async function withMuster(use: (muster: Muster) => Promise<void>): Promise<void> {
-  const muster = await createMuster();
+async function withMuster(use: (muster: LocalMuster) => Promise<void>): Promise<void> {
+  const muster = await openMuster();
   await use(muster).finally(() => muster.close());
 }

@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { createMuster, localOriginOf, type Muster, type RunOptions } from '@muster/engine';
+import { openMuster, localOriginOf, type LocalMuster, type RunOptions } from '@muster/engine';
 import { isUndecided, messageOf, MusterError, type RunTree, type ThinkingOption } from '@muster/events';
 import { parseDollars, parseDuration } from '@muster/registry';
 import type * as Prompts from '../prompts.ts';
@@ -27,7 +27,7 @@ export async function run(agent: string, task: string, flags: RunFlags): Promise
   const subject = flags.pr === undefined ? undefined : (await import('@muster/github')).pullSubject(flags.pr);
   const prompts = isInteractive && !flags.json ? await import('../prompts.ts') : undefined;
   const stop = interruption();
-  const muster = await createMuster({
+  const muster = await openMuster({
     confirmCommand: prompts && ((script, problem) => prompts.confirmCommand(script, problem, stop)),
   });
   try {
@@ -48,7 +48,7 @@ export async function run(agent: string, task: string, flags: RunFlags): Promise
 
 /** Shows the result, and asks what should become of its change. */
 export async function conclude(
-  muster: Muster,
+  muster: LocalMuster,
   tree: RunTree,
   prompts: typeof Prompts | undefined,
 ): Promise<void> {

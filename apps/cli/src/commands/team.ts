@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { createMuster, type Proposal, type TeamAnswer, type TeamOptions } from '@muster/engine';
+import { openMuster, type Proposal, type TeamAnswer, type TeamOptions } from '@muster/engine';
 import { MusterError } from '@muster/events';
 import { parseComment } from '@muster/github';
 import { dim, isInteractive, print, printError } from '../terminal.ts';
@@ -17,7 +17,7 @@ export async function team(objective: string, flags: TeamFlags): Promise<void> {
   const options = { team: teamOf(objective, flags), ...limitsOf(flags) };
   const prompts = isInteractive ? await import('../prompts.ts') : undefined;
   const stop = interruption();
-  const muster = await createMuster({
+  const muster = await openMuster({
     confirmCommand: prompts && ((script, problem) => prompts.confirmCommand(script, problem, stop)),
   });
   const piped = prompts ? undefined : createInterface({ input: process.stdin, signal: stop.signal });

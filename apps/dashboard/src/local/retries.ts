@@ -1,4 +1,4 @@
-import { createMuster, type Environment, localOriginOf } from '@muster/engine';
+import { openMuster, type Environment, localOriginOf } from '@muster/engine';
 import { MusterError, type RunState } from '@muster/events';
 import { optionsAskedFor } from '@muster/lifecycle';
 
@@ -21,7 +21,7 @@ export function startRetries(env: Environment, signal: AbortSignal): Retries {
       throw new MusterError(
         `This run needs your GitHub token. Retry it in a terminal, with \`--pr ${url}\`.`,
       );
-    const muster = await createMuster({ directory: root, env });
+    const muster = await openMuster({ directory: root, env });
     const { budget, ...options } = optionsAskedFor(spec);
     await muster
       .run({

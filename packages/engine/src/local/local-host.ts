@@ -23,10 +23,14 @@ export interface LocalSession {
   canAsk: boolean;
 }
 
-export function localHost(sessions: Map<string, LocalSession>): Host {
+/** `adopt` makes a session for a run that another process started. */
+export function localHost(
+  sessions: Map<string, LocalSession>,
+  adopt?: (spec: RunSpec) => Promise<LocalSession>,
+): Host {
   return {
     async open(spec) {
-      const session = sessions.get(spec.ancestors.at(-1)?.id ?? spec.id);
+      const session = sessions.get(spec.ancestors.at(-1)?.id ?? spec.id) ?? (await adopt?.(spec));
       if (!session) throw new MusterError(`Run ${spec.id} belongs to another process.`);
       const { subject, registry, lease, canAsk } = session;
       return {

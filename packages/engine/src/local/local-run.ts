@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
 import {
+  type AgentDefinition,
   MusterError,
   type RunEvent,
   type RunState,
@@ -7,19 +8,19 @@ import {
   type Source,
   type ThinkingOption,
 } from '@muster/events';
-import { type Lifecycle, runId } from '@muster/lifecycle';
-import type { Configuration } from '../configuration.ts';
-import type { Engine } from '../engine.ts';
+import { runId } from '@muster/lifecycle';
 import { findAgent } from '../find-agent.ts';
 import { writeArtifacts } from './artifacts.ts';
 import { follow } from './follow.ts';
-import { type LocalOrigin, localOriginOf, type LocalSession } from './local-host.ts';
+import { type LocalOrigin, localOriginOf } from './local-host.ts';
+import type { LocalProject } from './open-project.ts';
 import { readInstructions } from './project-files.ts';
 import { type Ask, heedControl, putQuestion } from './put-question.ts';
 import { openCheckout, type OpenSubject, type Subject } from './subject.ts';
 
 export interface RunOptions {
-  agent: string;
+  /** A name, or a definition that is in no registry. */
+  agent: string | AgentDefinition;
   task: string;
   /** For an agent that declares an `input`, and checked against it. */
   input?: unknown;
@@ -49,13 +50,7 @@ export interface RunOptions {
   onQuestion?: Ask;
 }
 
-export interface LocalProject {
-  engine: Engine;
-  lifecycle: Lifecycle;
-  configuration: Configuration;
-  root: string;
-  sessions: Map<string, LocalSession>;
-}
+export type { LocalProject };
 
 export function userName(): string {
   try {
@@ -196,7 +191,7 @@ async function resumable(
   project: LocalProject,
   subject: Subject,
   id: string,
-  agent: string,
+  agent: RunOptions['agent'],
 ): Promise<RunState> {
   const { state } = await project.lifecycle.tree(id);
   const { root, url } = localOriginOf(state.spec);
@@ -205,8 +200,9 @@ async function resumable(
     throw new MusterError(`Run ${id} was on other code. Resume it ${how}.`);
   }
   if (!url && root !== subject.root) throw new MusterError(`Run ${id} was in ${root}. Resume it from there.`);
-  if (state.spec.role !== 'agent' || state.spec.agent.name !== findAgent(project.configuration, agent).name) {
-    throw new MusterError(`Run ${id} belongs to ${state.spec.agent.name}, not ${agent}.`);
+  const { name } = findAgent(project.configuration, agent);
+  if (state.spec.role !== 'agent' || state.spec.agent.name !== name) {
+    throw new MusterError(`Run ${id} belongs to ${state.spec.agent.name}, not ${name}.`);
   }
   const next = state.supersededBy && (await project.lifecycle.find(state.supersededBy));
   return next ? resumable(project, subject, next.id, agent) : state;

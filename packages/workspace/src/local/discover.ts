@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, relative, resolve } from 'node:path';
 import { MusterError } from '@muster/events';
 import { execute } from '../execute.ts';
 import { unlessMissing } from '../folder/folder.ts';
 import { type Config, type Env, Git } from '../git/git.ts';
-import type { History } from '../git/layout.ts';
+import { type History, layOut } from '../git/layout.ts';
 
 /** What Muster needs to know of a user's repository. */
 export interface Clone {
@@ -33,10 +34,11 @@ const conversions = [
 ];
 
 /** The only place where git reads the user's config. None of these commands can start a program that it names. */
-export async function discover(directory: string, host: Env): Promise<Clone> {
+export async function discover(directory: string, host: Env, plainGit?: string): Promise<Clone> {
   if (!existsSync(directory))
     throw new MusterError(`${directory} does not exist. Run Muster in a git repository.`);
   const env = Object.fromEntries(Object.entries(host).filter(([name]) => ownVariables.test(name)));
+  if (plainGit && !existsSync(join(directory, '.git'))) Object.assign(env, standIn(directory, plainGit));
   const ask = async (...args: string[]): Promise<{ lines: string[]; errors?: string }> => {
     const { exitCode, output, errors } = await execute('git', args, {
       cwd: directory,
@@ -92,6 +94,17 @@ export async function discover(directory: string, host: Env): Promise<Clone> {
       email: host.GIT_AUTHOR_EMAIL ?? values.get('user.email'),
     },
   };
+}
+
+/** Has git take a plain folder as the uncommitted work of an empty repository, so that nothing is written to it. */
+function standIn(directory: string, plainGit: string): Env {
+  if (!relative(realpathSync(directory), homedir()).startsWith('..')) {
+    throw new MusterError(
+      `${directory} holds your home folder, which is too much to show an agent. Choose a project’s own folder.`,
+    );
+  }
+  layOut(plainGit, { objectFormat: 'sha1', alternates: [], excludes: ['node_modules/', '.venv/'] });
+  return { GIT_DIR: plainGit, GIT_WORK_TREE: directory };
 }
 
 function withAlternates(objects: string): string[] {

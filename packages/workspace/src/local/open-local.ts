@@ -17,7 +17,7 @@ export async function openLocal(
   directory: string,
   installsAfresh = false,
 ): Promise<LocalCheckout> {
-  const clone = await discover(directory, host.env);
+  const clone = await discover(directory, host.env, host.plainGit);
   const { root, history, excludes } = clone;
   const key = `local:${root}`;
   // The clone's own objects have to move, since a checkout takes its path. It names the others by theirs.
