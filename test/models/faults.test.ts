@@ -36,6 +36,7 @@ test.each([
 
 test.each([
   ['anthropic', 'prompt is too long: 210000 tokens > 200000 maximum'],
+  ['anthropic', 'image dimensions exceed max allowed size for many-image requests: 2000 pixels'],
   ['openai', 'Your input exceeds the context window of this model.'],
   ['google', 'The input token count (1200000) exceeds the maximum number of tokens allowed (1048576).'],
   ['ollama', 'the request exceeds the available context size, try increasing it'],

@@ -220,6 +220,18 @@ test.each(PROVIDERS)('an image goes to %s only if the model can see', async (pro
   expect(requests[0]!.messages[0]!.text.includes('cannot see it')).toBe(!sees);
 });
 
+test.each([
+  [8000, 1],
+  [8001, 0],
+])('Claude is sent a PNG that is %i pixels tall %i times', async (height, images) => {
+  const { env, requests } = await scripted(() => ({ text: 'Seen.' }));
+  const header = Buffer.from('89504e470d0a1a0a0000000d494844520000050000000000', 'hex');
+  header.writeUInt32BE(height, 20);
+  const picture = { mediaType: 'image/png', base64: header.toString('base64') };
+  await startRun({ env }).call({ messages: [{ role: 'user', text: 'See this.', images: [picture] }] });
+  expect(requests[0]!.images).toBe(images);
+});
+
 test.each(['/', '/v1', '/v1/'])('ANTHROPIC_BASE_URL may end in %s', async (ending) => {
   const { env } = await scripted(() => ({ text: 'Here.' }));
   const run = startRun({ env: { ...env, ANTHROPIC_BASE_URL: env.ANTHROPIC_BASE_URL + ending } });

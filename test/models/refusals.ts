@@ -9,6 +9,7 @@ interface Block {
 
 interface Body {
   model?: string;
+  reasoning_effort?: string;
   system?: unknown;
   tools?: {
     input_schema?: Record<string, unknown>;
@@ -22,6 +23,9 @@ const BINDS_THOUGHTS = /^claude-\w+-5-\d/;
 
 /** The provider's words, if it would answer this request with a 400. */
 export function refusalOf(body: Body): string | undefined {
+  const { reasoning_effort: effort = 'low' } = body;
+  if (!['low', 'medium', 'high'].includes(effort)) return `invalid reasoning value: '${effort}'`;
+
   for (const tool of body.tools ?? []) {
     const schema = tool.input_schema ?? tool.parameters ?? tool.function?.parameters;
     const isPlain = schema?.type === 'object' && !['oneOf', 'allOf', 'anyOf'].some((key) => key in schema);

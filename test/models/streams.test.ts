@@ -167,6 +167,18 @@ test.each([
   ]);
 });
 
+test.each(['reasoning', 'reasoning_content'])('a thought that came as %s goes back as that', async (name) => {
+  const thinking = { choices: [{ index: 0, delta: { [name]: 'Hmm.' } }] };
+  stream('/v1/chat/completions', [thinking, ...completion({ content: 'One.' })]);
+  const second = stream('/v1/chat/completions', completion({ content: 'Two.' }));
+  const run = startRun(ollama);
+
+  await run.step();
+  await run.step();
+
+  expect(JSON.parse(second.body).messages[2]).toEqual({ role: 'assistant', content: 'One.', [name]: 'Hmm.' });
+});
+
 test('half a Chat Completions reply is not taken for a whole one', async () => {
   stream('/v1/chat/completions', completion({ content: 'Do' }).slice(0, 1));
   stream('/v1/chat/completions', completion({ content: 'Done.' }));

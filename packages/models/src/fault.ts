@@ -25,7 +25,7 @@ const errorSchema = z
 
 // These share their statuses with other faults, so only the words tell them apart.
 const OVERFLOW =
-  /context[ _](length|window|size|limit)|(prompt|input) is too long|maximum (prompt length|number of tokens)|request_too_large/i;
+  /context[ _](length|window|size|limit)|(prompt|input) is too long|maximum (prompt length|number of tokens)|request_too_large|many-image requests/i;
 /** One request that is over a whole minute's allowance is never let through, however long it waits. */
 const OVER_A_MINUTE = /request too large for/i;
 const NO_CREDIT = /insufficient_quota|credit[ _]balance|(spend|usage)_limit_|API usage limits/i;

@@ -9,6 +9,8 @@ import { seesImages } from './traits.ts';
 type Content<Role> = Extract<SdkMessage, { role: Role }>['content'];
 
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
+/** Claude refuses a whole request for one picture with a longer side. */
+const LONGEST_SIDE = 8000;
 
 /** The same messages always give the same prompt, so each request extends the one before and hits its cache. */
 export function promptOf(
@@ -33,7 +35,15 @@ export function promptOf(
 
 export function canShow(image: Image, route: Route): boolean {
   if (image.mediaType === 'image/gif' && route.id.includes('gemini')) return false;
+  if (route.id.includes('claude') && isOverlongPng(image)) return false;
   return seesImages(route.id) && IMAGE_TYPES.has(image.mediaType);
+}
+
+/** A screenshot of a whole page can be that tall in few bytes. A PNG's header ends with its width and height. */
+function isOverlongPng({ mediaType, base64 }: Image): boolean {
+  const header = Buffer.from(base64.slice(0, 32), 'base64');
+  if (mediaType !== 'image/png' || header.length < 24) return false;
+  return Math.max(header.readUInt32BE(16), header.readUInt32BE(20)) > LONGEST_SIDE;
 }
 
 function append(prompt: SdkMessage[], message: Message, route: Route): void {
@@ -42,7 +52,8 @@ function append(prompt: SdkMessage[], message: Message, route: Route): void {
   } else if (message.role === 'assistant') {
     const content = message.parts.flatMap((part) => replyPart(part, route));
     // Providers refuse a turn that holds nothing, or only thought.
-    if (content.some((part) => part.type !== 'reasoning')) prompt.push({ role: 'assistant', content });
+    if (content.some((part) => part.type !== 'reasoning'))
+      prompt.push(assistantMessage(content, message.parts));
   } else {
     const result: Content<'tool'>[number] = {
       type: 'tool-result',
@@ -55,6 +66,15 @@ function append(prompt: SdkMessage[], message: Message, route: Route): void {
     if (last?.role === 'tool') last.content.push(result);
     else prompt.push({ role: 'tool', content: [result] });
   }
+}
+
+/** The package would send every thought back as `reasoning_content`, whatever name it came under. */
+function assistantMessage(content: Content<'assistant'>, parts: ReplyPart[]): SdkMessage {
+  const reasoning = content.map((part) => (part.type === 'reasoning' ? part.text : '')).join('');
+  const isRenamed = reasoning && parts.some((part) => part.providerOptions?.muster?.field === 'reasoning');
+  if (!isRenamed) return { role: 'assistant', content };
+  const spoken = content.filter((part) => part.type !== 'reasoning');
+  return { role: 'assistant', content: spoken, providerOptions: { openaiCompatible: { reasoning } } };
 }
 
 function userContent(text: string, images: Image[], route: Route): Content<'user'> {

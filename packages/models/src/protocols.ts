@@ -30,6 +30,13 @@ const THINKING_TOKENS = {
   max: 24_576,
 };
 
+/** The only efforts that every server of Chat Completions takes are low, medium and high. */
+const COMMON_LEVELS: Partial<Record<ThinkingLevel, ThinkingLevel>> = {
+  minimal: 'low',
+  xhigh: 'high',
+  max: 'high',
+};
+
 /** Anthropic accepts no smaller budget. */
 const LEAST_THINKING_TOKENS = 1024;
 
@@ -82,8 +89,10 @@ export const PROTOCOLS: Record<Protocol, (terms: Terms) => Promise<Client>> = {
       includeUsage: true,
       transformRequestBody: ({ max_tokens: limit, ...body }) => ({ ...body, [limitName]: limit }),
     });
+    const thinking = COMMON_LEVELS[terms.thinking] ?? terms.thinking;
     // Many servers refuse any word about reasoning, even "none".
-    const options = terms.thinking === 'off' ? { maxOutputTokens: terms.outputTokens } : byEffort(terms);
+    const options =
+      thinking === 'off' ? { maxOutputTokens: terms.outputTokens } : byEffort({ ...terms, thinking });
     return { model: provider(terms.id), options };
   },
 };

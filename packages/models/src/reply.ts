@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type ReplyPart, replyPartSchema, type ToolCall, type Usage } from '@muster/events';
+import { z } from 'zod';
 import { bindingOf } from './bound-thoughts.ts';
 import type { Route } from './catalogue.ts';
 import type { ModelRequest } from './models.ts';
@@ -13,6 +14,13 @@ interface Draft {
 /** An id that every provider takes back. */
 const PORTABLE_ID = /^[\w-]{1,40}$/;
 
+/** Servers of Chat Completions call a thought `reasoning` or `reasoning_content`, and some refuse the other name. */
+const shortlyNamedSchema = z.object({
+  choices: z.tuple([
+    z.object({ delta: z.object({ reasoning: z.string().min(1), reasoning_content: z.null().optional() }) }),
+  ]),
+});
+
 /** Gathers a stream's pieces into the parts of a reply. */
 export class ReplyBuilder {
   /** Absent when the stream broke off. */
@@ -20,6 +28,7 @@ export class ReplyBuilder {
   error?: unknown;
   readonly #drafts: Draft[] = [];
   readonly #streaming = new Map<string, Draft>();
+  #thoughtField?: 'reasoning';
 
   add(piece: SdkPart): void {
     switch (piece.type) {
@@ -37,6 +46,11 @@ export class ReplyBuilder {
         this.#drafts.push({ part, metadata: piece.providerMetadata ?? {} });
         return;
       }
+      case 'raw':
+        // Thought comes first, so later chunks need not be looked at.
+        if (this.#drafts.length === 0 && shortlyNamedSchema.safeParse(piece.rawValue).success)
+          this.#thoughtField = 'reasoning';
+        return;
       case 'finish':
         if (!isCutOff(piece)) this.finish = piece;
         return;
@@ -56,7 +70,7 @@ export class ReplyBuilder {
       message.role === 'tool' ? [message.toolCallId] : [],
     );
     const usedIds = new Set(earlier);
-    const origin = { model: route.name, binding: bindingOf(request, route) };
+    const origin = { model: route.name, binding: bindingOf(request, route), field: this.#thoughtField };
     return this.#drafts
       .map((draft) => withOrigin(draft, origin))
       .filter((part) => request.mayCallTools || part.type !== 'tool-call')
@@ -100,7 +114,7 @@ function isCutOff({ finishReason: { unified, raw } }: SdkFinish): boolean {
 }
 
 /** Notes where a thought or a signature was made. The trip through JSON drops fields that are undefined. */
-function withOrigin({ part, metadata }: Draft, origin: { model: string; binding?: string }): ReplyPart {
+function withOrigin({ part, metadata }: Draft, origin: Record<string, string | undefined>): ReplyPart {
   if (part.type !== 'reasoning' && Object.keys(metadata).length === 0) return part;
   const providerOptions = { ...metadata, muster: origin };
   return replyPartSchema.parse(JSON.parse(JSON.stringify({ ...part, providerOptions })));
