@@ -60,8 +60,16 @@ describe('Apply', () => {
     ]);
     expect(comment.history().join()).not.toContain('CI passed');
 
-    pull.addJob({ ...GREEN, name: 'lint' });
-    expect((await said(pull, '**CI passed**')).body).toContain('2 checks');
+    // Neither another workflow's job of that name nor a run that skips it takes a failure back.
+    pull.addJob({ ...GREEN, name: 'lint', workflow: 'Docs' });
+    pull.addJob({ ...GREEN, name: 'lint', newRun: true, conclusion: 'skipped' });
+    pull.addJob({ command: 'types', name: 'types', workflow: 'Types' });
+    expect((await said(pull, '<code>types</code>')).body).toContain('<code>lint</code>');
+    pull.addJob({ ...GREEN, name: 'types', workflow: 'Types' });
+
+    pull.addJob({ ...GREEN, name: 'lint (${{ matrix.os }})', newRun: true, conclusion: 'cancelled' });
+    pull.addJob({ ...GREEN, name: 'lint', newRun: true });
+    expect((await said(pull, '**CI passed**')).body).toContain('4 checks');
     expect([receipt!.conclusion, receipt!.output.summary]).toEqual([
       'success',
       expect.stringContaining('CI passed'),

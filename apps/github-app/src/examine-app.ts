@@ -48,7 +48,8 @@ function examinePermissions({ permissions, events }: z.infer<typeof appSchema>):
   const subject = 'permissions';
   const where = 'under the App’s Permissions & events';
   const lacking = lackingIn(permissions, { ...APP_PERMISSIONS, actions: 'read' });
-  const unheard = APP_EVENTS.filter((event) => !events.includes(event));
+  // An App that may write checks hears of them, though GitHub does not always list that.
+  const unheard = APP_EVENTS.filter((event) => event !== 'check_run' && !events.includes(event));
   const problems: [boolean, Finding['status'], string][] = [
     [lacking.length > 0, 'fault', `It lacks ${lacking.join(', ')}. Grant that ${where}.`],
     [unheard.length > 0, 'fault', `It does not hear ${unheard.join(', ')}. Subscribe ${where}.`],

@@ -9,11 +9,13 @@ export const APP_PERMISSIONS = {
   statuses: 'read',
 };
 
-/** GitHub adds check runs by itself, for an App that may write them. */
+/** Those about an installation come unasked. `repository` tells of a rename, a transfer or the end of archiving. */
 export const APP_EVENTS = [
+  'check_run',
   'issue_comment',
   'issues',
   'pull_request',
   'pull_request_review',
   'pull_request_review_comment',
+  'repository',
 ];

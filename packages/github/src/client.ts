@@ -24,8 +24,10 @@ const failureSchema = z.object({
   response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
 });
 
-/** GraphQL has a budget of its own, and says that it is spent in a reply with status 200. */
-const spentGraphqlSchema = z.object({ errors: z.tuple([z.object({ type: z.literal('RATE_LIMITED') })]) });
+/** GraphQL has a budget of its own, and says that it is spent in a reply with status 200, in either spelling. */
+const spentGraphqlSchema = z.object({
+  errors: z.tuple([z.object({ type: z.enum(['RATE_LIMIT', 'RATE_LIMITED']) })], z.unknown()),
+});
 
 export function statusOf(error: unknown): number | undefined {
   return failureSchema.safeParse(error).data?.status;

@@ -22,6 +22,14 @@ export const actionRoutes = [
     const location = `${call.world.storageUrl}/job-logs.txt?job=${id}&expires=${call.world.now() + 60_000}`;
     return { status: 302, headers: { location } };
   }),
+  repositoryRoute('GET /actions/runs', 'actions:read', (call) => {
+    const { repository, query } = call;
+    const runs = repository.runs.filter(({ sha }) => sha === (query.head_sha ?? sha)).toReversed();
+    return paged(call, runs, (page) => ({
+      total_count: runs.length,
+      workflow_runs: page.map((run) => runPayload(repository, run)),
+    }));
+  }),
   repositoryRoute('GET /actions/runs/{run_id}', 'actions:read', (call) =>
     ok(runPayload(call.repository, runOf(call))),
   ),

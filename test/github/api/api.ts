@@ -136,7 +136,7 @@ async function refusalsAsReplies(entry: LoggedRequest, work: () => Promise<Reply
     if (!(error instanceof Refusal)) throw error;
     const { status, headers, message } = error;
     entry.message = message;
-    if (status === 200) return { status, headers, json: { errors: [{ type: 'RATE_LIMITED', message }] } };
+    if (status === 200) return { status, headers, json: { errors: [{ type: 'RATE_LIMIT', message }] } };
     return {
       status,
       headers,

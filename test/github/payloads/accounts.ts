@@ -1,16 +1,9 @@
+import { APP_EVENTS } from '../../../apps/github-app/src/needs.ts';
 import type { Account, Installation } from '../state/model.ts';
 import { type World, app } from '../state/world.ts';
 
-const events = [
-  'check_run',
-  'issue_comment',
-  'issues',
-  'pull_request',
-  'pull_request_review',
-  'pull_request_review_comment',
-  'push',
-  'repository',
-];
+/** What the App hears. Only the stand-in's own tests listen for pushes. */
+export const events = [...APP_EVENTS, 'push'];
 
 export function nodeId(kind: string, id: number | string): string {
   return `${kind}_${Buffer.from(String(id)).toString('base64url')}`;

@@ -28,7 +28,7 @@ export function commentPayload(comment: Comment) {
     url,
     html_url: commentUrl(comment),
     body: comment.body,
-    user: userPayload(world, user),
+    user: user.login === 'ghost' ? null : userPayload(world, user),
     author_association: association(repository, user),
     created_at: comment.createdAt,
     updated_at: updatedAt(comment),

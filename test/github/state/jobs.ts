@@ -22,6 +22,8 @@ export interface JobOptions extends JobResult, Pick<Job, 'command' | 'shell' | '
   stepName?: string;
   /** Jobs of one workflow on one commit share a run. Default: `CI`. */
   workflow?: string;
+  /** Starts another run of the workflow, as editing or reopening a pull request can. */
+  newRun?: boolean;
   /** Default: `ubuntu-latest`. */
   labels?: string[];
   /** Leave it in progress until `finish()`. */
@@ -40,7 +42,7 @@ export function addJob(repository: Repository, trigger: Trigger, options: JobOpt
     workflow = 'CI',
     labels = ['ubuntu-latest'],
   } = options;
-  const run = runFor(repository, trigger, workflow);
+  const run = runFor(repository, trigger, workflow, options.newRun);
   const stepName = options.stepName ?? `Run ${command.split('\n')[0]}`;
   const check = startJob(repository, name, { run, command, shell, env, earlier, stepName, labels });
   if (!options.running) finishJob(check, options);
@@ -92,10 +94,10 @@ function startJob(
   );
 }
 
-function runFor(repository: Repository, trigger: Trigger, name: string): WorkflowRun {
+function runFor(repository: Repository, trigger: Trigger, name: string, isNew = false): WorkflowRun {
   const { world, runs } = repository;
-  const existing = runs.find((run) => run.name === name && run.testedSha === trigger.testedSha);
-  if (existing) return existing;
+  const existing = runs.findLast((run) => run.name === name && run.testedSha === trigger.testedSha);
+  if (existing && !isNew) return existing;
   const path = `.github/workflows/${name.toLowerCase().replaceAll(' ', '-')}.yml`;
   const createdAt = world.timestamp();
   const run = { ...trigger, id: world.nextId(), suiteId: world.nextId(), name, path, attempt: 1, createdAt };

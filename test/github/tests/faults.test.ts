@@ -1,3 +1,4 @@
+import { rateLimitWaitMs } from '@muster/github';
 import { expect, test } from 'vitest';
 import { setUp } from './set-up.ts';
 
@@ -88,7 +89,9 @@ test('the hourly allowances are separate, and reset', async () => {
   await expect(rest.repos.get(where)).rejects.toThrow('API rate limit exceeded');
   const query = () => octokit.graphql('{ nodes(ids: []) { id } }');
   await query();
-  await expect(query()).rejects.toMatchObject({ errors: [{ type: 'RATE_LIMITED' }] });
+  const spent = await query().catch((error) => error);
+  expect(spent).toMatchObject({ errors: [{ type: 'RATE_LIMIT' }] });
+  expect(rateLimitWaitMs(spent)).toBe(60_000);
   github.clock.advance(3_600_000);
   expect((await client(github.installationToken(repository)).repos.get(where)).status).toBe(200);
 });

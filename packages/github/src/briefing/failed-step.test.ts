@@ -79,6 +79,7 @@ test('the workflow gives a matrix job its folder, and a plain value that the run
     '  DATABASE_URL: ***localhost/shop',
     '  KEY: ***',
     '  DATA: /home/runner/shop/data',
+    '  node-version: 22',
     '  JAVA_HOME: /usr/lib/jvm',
   ];
   const log = await logOf(...checkout('/home/runner/shop'), ...step('npm test', ...env), FAILED);

@@ -1,7 +1,7 @@
 import { digest, failureSignature } from '@muster/digest';
 import { type Check, clip, plural, untrusted } from '@muster/events';
-import type { RestEndpointMethodTypes } from '@octokit/rest';
 import PQueue from 'p-queue';
+import { type CheckRun, currentChecks, isActionsJob } from '../ci/checks.ts';
 import { type Client, unlessRefused } from '../client.ts';
 import { address, type Repo } from '../origin.ts';
 import { failedStepOf } from './failed-step.ts';
@@ -16,8 +16,6 @@ const MOST_ANNOTATIONS = 20;
 /** A failure in fewer bytes than this is not worth showing beside another. */
 const LEAST_A_FAILURE = 1500;
 const BYTES_A_TOKEN = 4;
-
-type CheckRun = RestEndpointMethodTypes['checks']['listForRef']['response']['data']['check_runs'][number];
 
 /** One way of failing, which any number of jobs may share. */
 interface Failure {
@@ -45,7 +43,7 @@ interface Ci {
 export async function findFailures(ci: Ci, ref: string): Promise<CiState> {
   const { client, repo } = ci;
   const [checks = [], statuses] = await Promise.all([
-    unlessRefused(client.paginate(client.rest.checks.listForRef, { ...address(repo), ref, per_page: 100 })),
+    unlessRefused(currentChecks(client, repo, ref)),
     unlessRefused(client.rest.repos.getCombinedStatusForRef({ ...address(repo), ref, per_page: 100 })),
   ]);
   const failed = checks.filter(({ conclusion }) => conclusion === 'failure' || conclusion === 'timed_out');
@@ -104,7 +102,7 @@ export function gapsIn({ failures, running }: CiState): string[] {
 
 async function readFailure(ci: Ci, check: CheckRun): Promise<Failure> {
   const { client, repo } = ci;
-  const isActions = check.app?.slug === 'github-actions';
+  const isActions = isActionsJob(check);
   const logged = isActions ? await readJob(ci, check) : undefined;
   if (logged) return logged;
 

@@ -67,7 +67,7 @@ export class JobLog {
       step.script = step.script.trim();
       this.#section = undefined;
     } else if (this.#section === 'env') {
-      const [, name, value = ''] = /^ {2}(\w+): ?(.*)/.exec(line) ?? [];
+      const [, name, value = ''] = /^ {2}([\w.-]+): ?(.*)/.exec(line) ?? [];
       if (name) step.env[(this.#variable = name)] = value;
       else step.env[this.#variable] += `\n${line}`;
     } else if (line.startsWith(SCRIPT_COLOUR)) step.script += `${stripVTControlCharacters(line)}\n`;

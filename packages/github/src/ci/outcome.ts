@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Client, unlessRefused } from '../client.ts';
 import { address, type Repo } from '../origin.ts';
+import { currentChecks } from './checks.ts';
 
 const MOST_NAMES = 5;
 const STATES = ['failed', 'running', 'unfinished', 'passed'] as const;
@@ -37,10 +38,11 @@ export async function readCiOutcome(
   repo: Repo,
   { commit, ourSlug, beingRerun }: { commit: string; ourSlug: string; beingRerun: number[] },
 ): Promise<CiOutcome> {
-  const request = { ...address(repo), ref: commit, per_page: 100 };
   const [checks, combined] = await Promise.all([
-    client.paginate(client.rest.checks.listForRef, request),
-    unlessRefused(client.rest.repos.getCombinedStatusForRef(request)),
+    currentChecks(client, repo, commit),
+    unlessRefused(
+      client.rest.repos.getCombinedStatusForRef({ ...address(repo), ref: commit, per_page: 100 }),
+    ),
   ]);
   const results = [
     ...checks

@@ -6,6 +6,7 @@ import { job } from '../jobs.ts';
 import { address, type Thread } from '../origin.ts';
 import { writeInTurn } from '../publish/outbox.ts';
 import { updatePublication } from '../publish/publication.ts';
+import { currentChecks, isActionsJob } from './checks.ts';
 import { startFollowing } from './follow.ts';
 import { isFailure } from './outcome.ts';
 
@@ -47,13 +48,13 @@ async function rerun(bot: Bot, { repo, number }: Thread, { id, spec }: RunState)
   const client = bot.app.client(repo.installation);
   const [pull, checks] = await Promise.all([
     client.rest.pulls.get({ ...address(repo), pull_number: number }),
-    client.paginate(client.rest.checks.listForRef, { ...address(repo), ref: commit, per_page: 100 }),
+    currentChecks(client, repo, commit),
   ]);
   // In a concurrency group, rerunning an old commit would cancel the jobs of the new one.
   if (pull.data.head.sha !== commit)
     throw new MusterError(`The pull request has moved on from ${shortSha(commit)}, so nothing was rerun.`);
 
-  const jobs = checks.filter(({ app }) => app?.slug === 'github-actions');
+  const jobs = checks.filter(isActionsJob);
   const failed = jobs.filter(({ conclusion }) => isFailure(conclusion));
   if (failed.length === 0) {
     const isRerunning =

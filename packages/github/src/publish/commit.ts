@@ -20,7 +20,7 @@ export async function createCommit(
   repository: Repository,
   { change, parents, message, trailers, signOffAsAuthor }: WantedCommit,
 ): Promise<string> {
-  const { baseTree, tree, edits } = await repository.treeEdits(parents[0], await repository.commit(change));
+  const { baseTree, tree, edits } = await simplestEdits(repository, parents, change);
   for (const { content } of edits.filter((edit) => !isInline(edit))) {
     if (!content) continue;
     const blob = { ...address(repo), content: content.toString('base64'), encoding: 'base64' };
@@ -44,6 +44,22 @@ export async function createCommit(
   if (!signOffAsAuthor || !author) return sha;
   // A sign-off has to match the author. Naming one would cost the signature, so GitHub's choice is read back.
   return (await commitWith([...trailers, `Signed-off-by: ${author.name} <${author.email}>`])).sha;
+}
+
+/**
+ * A merge's tree can be built on either parent's. GitHub refuses an edit that names a workflow, even one that only
+ * brings in the base's, and a long-lived branch is far fewer edits from its base than its base is from it.
+ */
+async function simplestEdits(
+  repository: Repository,
+  parents: string[],
+  change: Change,
+): ReturnType<Repository['treeEdits']> {
+  const commit = await repository.commit(change);
+  const ways = await Promise.all(parents.map((parent) => repository.treeEdits(parent, commit)));
+  const cost = (edits: TreeEdit[]): number =>
+    edits.some(({ path }) => path.startsWith('.github/workflows/')) ? Infinity : edits.length;
+  return ways.reduce((best, other) => (cost(other.edits) < cost(best.edits) ? other : best));
 }
 
 /** Text travels inside the tree, which saves a write for each file. */

@@ -30,8 +30,11 @@ export async function publishInlineReview(
   const client = bot.app.client(repo.installation);
   const pull = { ...address(repo), pull_number: number };
   const said = await client.paginate(client.rest.pulls.listReviewComments, { ...pull, per_page: 100 });
+  // A deleted account comes as null, whatever the types say.
   const isSaid = (path: string, body: string): boolean =>
-    said.some((other) => other.user.login === loginOf(bot.app) && other.path === path && other.body === body);
+    said.some(
+      (other) => other.user?.login === loginOf(bot.app) && other.path === path && other.body === body,
+    );
   const comments = wanted
     .filter(({ path, body }) => !isSaid(path, body))
     .map(({ path, line, endLine, body }) => ({
@@ -39,7 +42,7 @@ export async function publishInlineReview(
       body,
       line: endLine,
       side: 'RIGHT',
-      ...(line < endLine && { start_line: line }),
+      ...(line < endLine && { start_line: line, start_side: 'RIGHT' }),
     }));
   if (comments.length === 0) return wanted.length;
 
