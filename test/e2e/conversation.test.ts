@@ -147,7 +147,7 @@ it('a message during a run steers its next step, even if the agent was about to 
   );
   const issue = world.repository.openIssue({ body: '@explorer where is the cart?' });
   await expect.poll(() => world.model.requests, { timeout: 30_000 }).toHaveLength(1);
-  issue.comment('@explorer and where is it tested?');
+  issue.comment('@explore and where is it tested?');
   await world.settled();
   steered.resolve();
 

@@ -114,7 +114,8 @@ it(
     pull.addJob({ command: 'sh toss.sh', output: complaint });
     pull.comment('@debugger');
     const { body } = await world.result(pull, 1, PATIENCE_MS);
-    expect(body).toMatch(/is flaky: it failed \d of \d+ runs on unchanged code/);
+    expect(body).toContain('is flaky on unchanged code');
+    expect(body.match(/\d of \d+ runs/g)).toHaveLength(2);
     expect(body).toMatch(
       /\*\*Flaky, not proved:\*\*.*failed \d of \d+ runs on .* and \d of \d+ runs with this change/,
     );

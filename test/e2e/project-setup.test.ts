@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'v
 import { folderWith } from '../registry/fixtures.ts';
 import { pathWithPnpm } from '../registry/installer-fixture.ts';
 import { type NpmRegistry, startNpmRegistry } from '../registry/npm-registry.ts';
+import { cast, task, together } from '../support/casts.ts';
 import { skipPostgres } from '../support/postgres.ts';
 import { bash, edit, lastText, playing, say, write } from '../support/scripts.ts';
 import { openWorld, type WorldOptions } from './world.ts';
@@ -136,6 +137,26 @@ jobs:
   expect((await world.result(pull)).body).toContain(
     '✅ **Proof:** CI’s <code>sh check.sh &#124; cat</code> in <code>web</code>',
   );
+  expect(world.told(2)).toBe('hello\n[exit 0]');
+});
+
+it('gives a child the subfolder that was installed for its parent', async () => {
+  const web = Object.entries(registry.npmProject({ greeting: '1.0.0' }));
+  const parts = cast({
+    'Ask.': [together(task('verifier', 'Look.')), say('Asked.')],
+    'Look.': [bash('cat web/node_modules/greeting/word'), say('Seen.')],
+  });
+  const world = await openProject([parts, parts], {
+    settings: 'review: false',
+    files: {
+      ...Object.fromEntries(web.map(([path, content]) => [`web/${path}`, content])),
+      '.github/workflows/ci.yml': 'jobs: { test: { steps: [{ run: npm test, working-directory: web }] } }',
+    },
+  });
+  const pull = world.repository.openPullRequest({ files: { 'web/gap': ';' } });
+  pull.addJob({ command: 'npm test', output: COMPLAINT });
+  pull.comment('/muster Ask.');
+  await world.result(pull);
   expect(world.told(2)).toBe('hello\n[exit 0]');
 });
 

@@ -13,10 +13,11 @@ export const role = (name: string, fields: object = {}) => ({
 export const proposal = (specialists: object[], command = 'sh check.sh'): Turn =>
   say(JSON.stringify({ command, specialists }));
 
-/** `planner`, `resolver`, `reviewer`, a specialist's role, or `other`. */
+/** `planner`, `resolver`, `mender`, `reviewer`, a specialist's role, or `other`. */
 export function speaker(request: SeenRequest) {
   if (request.system.startsWith('You design a team')) return 'planner';
   if (request.system.startsWith('You merge the work')) return 'resolver';
+  if (request.system.startsWith('You answer a reviewer')) return 'mender';
   if (isReview(request)) return 'reviewer';
   return /## Your responsibility, as ([\w-]+)/.exec(request.messages[0]!.text)?.[1] ?? 'other';
 }

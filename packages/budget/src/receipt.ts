@@ -100,7 +100,7 @@ function doubtsAbout({ state, children }: RunTree): string[] {
   const doubts = {
     [`ended by ${result.reason}`]: result.reason !== 'done',
     [result.proof?.status === 'none' ? 'no proof' : `${result.proof?.status} proof`]:
-      result.proof && !isProved,
+      result.change && result.proof && !isProved,
     'still failing': !result.change && isLeftFailing(state),
     'no change was made': hasWriters && !result.change,
     'the reviewer objects': objectionsIn(result.review).length > 0,
@@ -113,7 +113,8 @@ function doubtsAbout({ state, children }: RunTree): string[] {
 }
 
 /** CI's failure was not mended, or some command was failing when it was last run. */
-function isLeftFailing({ diagnosis, calls }: RunState): boolean {
+function isLeftFailing({ diagnosis, calls, proof }: RunState): boolean {
+  if (proof?.after?.failures) return true;
   const lastExitCodes = new Map(calls.map(({ target, result }) => [target, result?.exitCode ?? 0]));
   return diagnosis !== undefined || [...lastExitCodes.values()].some((exitCode) => exitCode !== 0);
 }

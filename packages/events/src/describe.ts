@@ -76,6 +76,7 @@ export function describeProof(proof: Proof, quote: Quote): { title: string; text
 export function describeCause(
   { cause, check, head, base, trial }: Diagnosis,
   quote: Quote,
+  proof?: Proof,
 ): string | undefined {
   const command = commandOf(check, quote);
   switch (cause) {
@@ -88,6 +89,8 @@ export function describeCause(
     case 'merge':
       return `${command} passes on the head ${quote(shortSha(head))}, and fails once that is merged with the base ${quote(shortSha(base))}.`;
     case 'flaky':
+      // A flaky proof has these counts, and the later ones too.
+      if (proof?.status === 'flaky') return `${command} is flaky on unchanged code.`;
       return `${command} is flaky: it failed ${countOf(trial)} on unchanged code.`;
     case 'platform':
       return `${command} failed on ${PLATFORM_NAMES[check.platform ?? 'linux']}, which the sandbox is not. This is a diagnosis, not a proof.`;
@@ -119,6 +122,8 @@ function countOf(trial: Trial | undefined): string {
 }
 
 function repeatsOf(before: Trial | undefined, after: Trial | undefined): string {
-  if (!before || !after || Math.max(before.runs, after.runs) === 1) return '';
-  return ` (red ${plural(before.runs, 'time')}, green ${plural(after.runs, 'time')})`;
+  if (!before || !after) return '';
+  if (Math.max(before.runs, after.runs) === 1) return ' (once each: too slow to repeat)';
+  if (before.runs === after.runs) return ` (${after.runs} runs each)`;
+  return ` (${plural(before.runs, 'run')} red, ${after.runs} green)`;
 }

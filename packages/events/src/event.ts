@@ -131,6 +131,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
   event('transcript_summarised', { summary: z.string(), covered: z.int(), madeAt: z.int() }),
   /** A limit was reached: the next reply is the report. */
   event('wrap_up_started', { reason: reasonSchema, detail: z.string() }),
+  /** The run cannot go on, and ends like this as soon as its children have. */
+  event('ending_started', { reason: reasonSchema, detail: z.string().optional() }),
   event('steer_received', { requestId: z.string(), by: z.string(), text: z.string() }),
   event('stop_requested', { by: z.string() }),
   event('question_asked', { question: questionSchema }),
@@ -163,6 +165,8 @@ export const eventBodySchema = z.discriminatedUnion('type', [
     /** The role that needed both sides, and so cannot start. */
     blocks: z.string().optional(),
   }),
+  /** An agent has had its one try at the reviewer's objections to the merged change. */
+  event('team_mended', {}),
   event('proof_finished', { proof: proofSchema }),
   event('review_finished', { review: reviewSchema }),
   event('subagent_end', resultSchema.shape),

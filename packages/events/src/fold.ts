@@ -91,6 +91,8 @@ function record(state: RunState, event: RunEvent): void {
     }
     case 'workspace_saved':
       state.change = event.change;
+      state.proof = undefined;
+      state.review = undefined;
       break;
     case 'subagent_step':
       state.savedSteps = event.step;
@@ -103,6 +105,9 @@ function record(state: RunState, event: RunEvent): void {
       break;
     case 'wrap_up_started':
       state.wrapUp = { ...event, afterStep: state.steps };
+      break;
+    case 'ending_started':
+      state.ending = event;
       break;
     case 'steer_received':
       state.steers.push(event);
@@ -129,6 +134,7 @@ function record(state: RunState, event: RunEvent): void {
     case 'team_revision_requested':
     case 'team_accepted':
     case 'team_expired':
+    case 'team_mended':
     case 'specialist_retried':
     case 'conflict_settled':
       recordTeamEvent(state, event);

@@ -71,9 +71,10 @@ export interface RunState {
   /** For a team, once it has a proposal. */
   team?: TeamState;
   wrapUp?: EventOf<'wrap_up_started'> & { afterStep: number };
+  ending?: EventOf<'ending_started'>;
   stoppedBy?: string;
   change?: Change;
-  /** The proof and review of the latest reply. */
+  /** The proof and review of the latest reply and change. */
   proof?: Proof;
   review?: Review;
   result?: RunResult;

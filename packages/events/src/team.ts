@@ -52,6 +52,7 @@ export interface TeamState {
   isRevising: boolean;
   acceptance?: { by: string; at: number };
   isExpired: boolean;
+  isMended: boolean;
   retries: EventOf<'specialist_retried'>[];
   conflicts: EventOf<'conflict_settled'>[];
 }
@@ -85,6 +86,7 @@ export function recordTeamEvent(state: RunState, event: TeamEvent & { at: number
     notes: [],
     isRevising: false,
     isExpired: false,
+    isMended: false,
     retries: [],
     conflicts: [],
   };
@@ -111,6 +113,10 @@ export function recordTeamEvent(state: RunState, event: TeamEvent & { at: number
       break;
     case 'team_expired':
       team.isExpired = true;
+      break;
+    case 'team_mended':
+      team.isMended = true;
+      state.review = undefined;
       break;
     case 'specialist_retried':
       team.retries.push(event);

@@ -71,6 +71,7 @@ async function work(
     if (state.crashes > MOST_CRASHES) throw keepsCrashing();
     site = await openSite(services.host, state);
     signal.throwIfAborted();
+    if (state.ending) throw new MusterError(state.ending.detail ?? state.ending.reason);
     if (crashesOf(state) >= MOST_CRASHES) throw keepsCrashing();
     const carryOutHere = (key: string): Promise<void> => carryOut(services, { ...job, key });
     const runToEnd = state.spec.role === 'team' ? runTeamToEnd : runAgentToEnd;

@@ -12,7 +12,7 @@ import { heldBack } from './accounts.ts';
 import { stop } from './controls.ts';
 import { runJob } from './jobs.ts';
 import { findRun, readRun, treeOf } from './logs.ts';
-import type { Run } from './run.ts';
+import { projectOf, type Run } from './run.ts';
 import type { Services } from './services.ts';
 
 const CHILDRENS_SHARE_OF_TIME = 0.8;
@@ -124,6 +124,6 @@ async function childSpec(
         Math.min(request.agent.timeoutMs ?? Infinity, isReviewer ? leftMs : leftMs * timeShare(state)),
       ),
     ),
-    policy: { ...spec.policy, rules: rulesOf(spec) },
+    policy: { ...spec.policy, project: projectOf(state), rules: rulesOf(spec) },
   };
 }

@@ -27,9 +27,14 @@ export async function endEarly(
   const { state } = journal;
   const { children } = await treeOf(services.store, state);
   const unfinished = children.filter((child) => !child.state.result);
-  for (const child of unfinished)
-    await stop(services, child.state.id, state.stoppedBy ?? state.spec.agent.name);
-  if (unfinished.length > 0) throw new Waiting('children');
+  const ending = state.ending ?? endingFor(state, error);
+  if (unfinished.length > 0) {
+    // The fault may have passed by the time they end, and the run must not then go on without them.
+    if (!state.ending) await journal.append({ type: 'ending_started', ...ending });
+    for (const child of unfinished)
+      await stop(services, child.state.id, state.stoppedBy ?? state.spec.agent.name);
+    throw new Waiting('children');
+  }
 
   const ended = children.map((child) => child.state);
   const conflicts = site ? await rescueChildrensWork(site, journal, ended).catch(unlessRefused) : [];
@@ -39,9 +44,7 @@ export async function endEarly(
   const findings = site ? await inspect(services, site.repository, state, report).catch(() => bare) : bare;
   const proof = findings.change && (state.proof ?? noProof(findings.change.base, conflicts));
   const review = state.review ?? { verdict: 'not-reviewed', reason: 'the run ended first' };
-  await journal.append(
-    await endEvent(services, state, endingFor(state, error), { ...findings, proof, review }),
-  );
+  await journal.append(await endEvent(services, state, ending, { ...findings, proof, review }));
 }
 
 /** Work that cannot be merged, as when the whole is too large, stays in the children's own results. */

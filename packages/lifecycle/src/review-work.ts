@@ -43,7 +43,7 @@ export async function reviewWork(run: Run, findings: Findings): Promise<Review> 
     maxInputBytes: Math.floor(Math.min(affordableBytes || MOST_INPUT_BYTES, MOST_INPUT_BYTES)),
     async ask(task) {
       const child = {
-        callId: `review-${state.steps}`,
+        callId: `review-${state.team?.isMended ? 'mended' : state.steps}`,
         role: 'reviewer',
         agent: reviewerAgent,
         task,

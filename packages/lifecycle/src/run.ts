@@ -4,6 +4,9 @@ import type { Site } from './host.ts';
 import type { HeldJournal } from './journal.ts';
 import type { Services } from './services.ts';
 
+/** No more than is left when time becomes short, so that repeating a check does not cost a run its proof. */
+const MOST_SPARED_MS = 180_000;
+
 /** A run while this worker holds it. */
 export interface Run {
   services: Services;
@@ -16,13 +19,19 @@ export interface Run {
   carryOutHere(childId: string): Promise<void>;
 }
 
-export function benchOf({ state, site, signal }: Pick<Run, 'state' | 'site' | 'signal'>): Bench {
-  const { source, policy } = state.spec;
+export function benchOf({
+  state,
+  site,
+  signal,
+  timeShort,
+}: Pick<Run, 'state' | 'site' | 'signal'> & Partial<Run>): Bench {
+  const { source, policy, timeMs } = state.spec;
   return {
     repository: site.repository,
     project: projectOf(state),
     fork: source.fork,
     commandTimeMs: policy.commandTimeMs,
+    spareMs: () => (timeShort?.aborted ? 0 : Math.min(timeMs / 10, MOST_SPARED_MS)),
     signal,
   };
 }

@@ -46,6 +46,7 @@ export function useProject(): TestProject {
         repository: { ...repository, checkout },
         project: createProject(project),
         commandTimeMs: 30_000,
+        spareMs: () => 60_000,
         signal: new AbortController().signal,
       };
     },

@@ -28,6 +28,10 @@ const RESOLVER = `You merge the work of specialists who changed the same lines. 
 
 Edit each one so that both sides' intentions hold and no marker is left, and change nothing else. If the two cannot both hold, leave the markers in and say why. Report in a sentence or two.`;
 
+const MENDER = `You answer a reviewer's objections to a team's merged change, which is in your files.
+
+Fix what is right, rebut what is not, and change nothing else. Report in a few sentences.`;
+
 function builtIn(name: string, displayName: string, description: string): AgentDefinition {
   return {
     name,
@@ -61,6 +65,15 @@ export const resolverAgent: AgentDefinition = {
   ...builtIn('resolver', 'Resolver', 'Settles a conflict between specialists’ changes.'),
   prompt: RESOLVER,
   tools: ['read', 'grep', 'edit', 'write'],
+};
+
+/** Names the mender among its team's children. */
+export const MENDER_CALL = 'mend';
+
+export const menderAgent: AgentDefinition = {
+  ...builtIn('mender', 'Mender', 'Answers a reviewer’s objections to a team’s change.'),
+  prompt: MENDER,
+  tools: resolverAgent.tools,
 };
 
 export function newSpecialist(name: string): AgentDefinition {

@@ -1,10 +1,10 @@
-export { resolverAgent, plannerAgent, teamAgent } from './agents.ts';
+export { MENDER_CALL, menderAgent, resolverAgent, plannerAgent, teamAgent } from './agents.ts';
 export { allowanceFor, overheadOf } from './allowance.ts';
 export { eventsFor, type TeamControl } from './controls.ts';
 export { describeNews, describeOrder, powersBeyondCaller } from './describe.ts';
 export { newEdits } from './edit.ts';
 export { teamReport, whatFellShort } from './report.ts';
 export { ancestorsOf, attemptId, type Standing, standingsOf, startable, writersOf } from './schedule.ts';
-export { faultsTask, planningTask, resolverTask, revisionTask, specialistTask } from './tasks.ts';
+export { faultsTask, menderTask, planningTask, resolverTask, revisionTask, specialistTask } from './tasks.ts';
 export { type Bounds, readProposal } from './validate.ts';
 export { readObjective } from './words.ts';

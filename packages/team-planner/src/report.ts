@@ -1,4 +1,5 @@
 import { describeEnding, type RunTree } from '@muster/events';
+import { MENDER_CALL } from './agents.ts';
 import { standingsOf } from './schedule.ts';
 import { listed } from './words.ts';
 
@@ -7,6 +8,8 @@ export function teamReport(tree: RunTree): string {
   const sections = standingsOf(tree).flatMap(({ specialist, run }) =>
     run?.state.result && run.state.steps > 0 ? [`#### ${specialist.name}\n\n${run.state.result.report}`] : [],
   );
+  const mender = tree.children[tree.state.children.findIndex(({ callId }) => callId === MENDER_CALL)]?.state;
+  if (mender?.result?.reason === 'done') sections.push(`#### After review\n\n${mender.result.report}`);
   return sections.join('\n\n') || 'No specialist got to write a report.';
 }
 

@@ -97,6 +97,14 @@ export function resolverTask(objective: string, paths: string[], sides: RunState
   );
 }
 
+export function menderTask(objective: string, report: string, objections: string[]): string {
+  return sections(
+    `## The team’s objective\n\n${objective}`,
+    `## What its specialists report\n\n${untrusted(clip(report, LONGEST_REPORT))}`,
+    `## The reviewer’s objections\n\n${objections.map((objection) => `- ${objection}`).join('\n')}`,
+  );
+}
+
 function describePurse({ together, each }: Purse): string {
   return `The ceilings may add up to ${formatDollars(together)}, and none may be over ${formatDollars(Math.min(each, together))}.`;
 }

@@ -18,7 +18,7 @@ import { listed, LONGEST_RESPONSIBILITY, oneVisibleLine } from './words.ts';
 const LONGEST_COMMAND = 300;
 /** Muster's own runs, and the words that make `/muster edit <word> …` a sentence rather than a command. */
 const RESERVED_NAME =
-  /^(?:team|planner|resolver|reviewer|the|an?|this|that|these|those|all|any|each|every|everything|my|our|your|its?|some|now|please|pls|thanks)$/;
+  /^(?:team|planner|resolver|mender|reviewer|the|an?|this|that|these|those|all|any|each|every|everything|my|our|your|its?|some|now|please|pls|thanks)$/;
 /** Whoever these started would be on no card. */
 const DELEGATING_TOOLS = ['task', 'specialist_team', 'pair'];
 

@@ -21,7 +21,7 @@ import {
   type RunTree,
 } from '@muster/events';
 import { columns, dim, plain } from '../terminal.ts';
-import { retryHints } from './team.ts';
+import { retryHint } from './team.ts';
 
 const LINES_SHOWN = 120;
 
@@ -89,7 +89,7 @@ function childReports({ children }: RunTree, shortened: (text: string) => string
 function howToGoOn(tree: RunTree): string {
   const { id, spec } = tree.state;
   return spec.role === 'team'
-    ? retryHints(tree)
+    ? retryHint(tree)
     : `To go on: muster run ${spec.agent.name} --resume ${id}${pullOption(tree.state)}`;
 }
 
@@ -101,7 +101,7 @@ function evidence({ result, diagnosis, setup }: RunState): string[] {
   return [
     setup?.failure &&
       `Set-up failed: ${quote(setup.failure.command)} exited with ${setup.failure.exitCode}. Install the dependencies, or set \`setup:\` in .github/muster.yml.`,
-    diagnosis && describeCause(diagnosis, quote),
+    diagnosis && describeCause(diagnosis, quote, proof),
     described && `${described.title}: ${[described.text, ...proof.notes].join(' ').trim()}`,
     missing.length > 0 ? `Cited, but not in the code: ${missing.join(', ')}` : undefined,
     quotes && [`Quotes: ${quotes.summary}`, ...quotes.failures].join('\n  '),

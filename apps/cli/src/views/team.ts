@@ -40,9 +40,9 @@ export function cardView({ spec, revision }: Proposal): string {
     .join('\n\n');
 }
 
-export function retryHints(tree: RunTree): string {
-  return standingsOf(tree)
-    .filter(({ status }) => status === 'failed')
-    .map(({ specialist }) => `To try again: muster team --resume ${tree.state.id} --retry ${specialist.name}`)
-    .join('\n');
+export function retryHint(tree: RunTree): string {
+  if (!tree.state.team?.acceptance) return '';
+  const failed = standingsOf(tree).filter(({ status }) => status === 'failed');
+  const alone = failed.length > 1 ? ', with --retry <role> for just one' : '';
+  return `To go on: muster team --resume ${tree.state.id}${alone}`;
 }

@@ -1,4 +1,5 @@
 import {
+  acceptedRoster,
   MusterError,
   openRevision,
   type Revision,
@@ -26,7 +27,7 @@ export interface Proposal {
 type Shared = 'budgetUsd' | 'timeMs' | 'model' | 'review' | 'signal' | 'onEvent' | 'onQuestion';
 
 export interface TeamOptions extends Pick<RunOptions, Shared> {
-  /** A new team's objective, or an earlier team to go on with, perhaps by running a failed specialist again. */
+  /** A new team's objective, or an earlier team to go on with: all that it left undone, or one failed specialist. */
   team: { objective: string } | { resume: string; retry?: string };
   /** Asked until it accepts or cancels. With no answer, the proposal is left waiting and nothing runs. */
   onProposal(proposal: Proposal): Promise<TeamAnswer | undefined>;
@@ -61,12 +62,15 @@ async function begin(
 ): Promise<string> {
   requireSoundSettings(configuration);
   if ('resume' in team) {
-    const { id, spec } = (await lifecycle.tree(team.resume)).state;
+    const { state } = await lifecycle.tree(team.resume);
+    const { id, spec, result } = state;
     const { root, url } = localOriginOf(spec);
     if (spec.role !== 'team') throw new MusterError(`Run ${id} is not a team.`);
     if (url) throw new MusterError(`That team is for ${url}. Propose it there, with \`/team <objective>\`.`);
     if (root !== subject.root) throw new MusterError(`Run ${id} was in ${root}. Resume it from there.`);
-    if (team.retry) return lifecycle.retrySpecialist(id, { role: team.retry, by: userName(), requestId });
+    const wasCutShort = acceptedRoster(state) && result && result.reason !== 'done';
+    if (team.retry || wasCutShort)
+      return lifecycle.retrySpecialist(id, { role: team.retry, by: userName(), requestId });
     await lifecycle.wake(spec);
     return id;
   }

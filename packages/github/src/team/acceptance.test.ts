@@ -199,6 +199,23 @@ test('an untick that a write of ours landed on is still taken when its webhook c
   });
 });
 
+test('when that webhook is lost too, a yes from before the role was back on the card does not run it', () => {
+  const thread = new Thread();
+  thread.control({ kind: 'undo', reason: 'Unreadable.', by: 'admin', requestId: '1' });
+  thread.publish();
+  thread.edit('maintainer', thread.card.body.replace('[x] **tester**', '[ ] **tester**'));
+  thread.now = 1000;
+  thread.react('maintainer');
+  thread.typeAccept('admin');
+  const [ourWrite, , typedYes] = thread.pending;
+  ourWrite!();
+  thread.now = 5000;
+  typedYes!();
+  thread.control(thread.judge(thread.card));
+  expect(thread.card.body).toContain('[x] **tester**');
+  expect(thread.state.team!.acceptance).toBeUndefined();
+});
+
 test('a tick on Accept is not credited to whoever edits next, and one with no webhook is undone in time', () => {
   const thread = new Thread();
   thread.edit(

@@ -25,7 +25,7 @@ export function proofLine(proof: Proof, room: number): string {
 /** What Muster itself found, as against what the agent says. */
 export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: number): string {
   if (!result) return '';
-  const cause = diagnosis && describeCause(diagnosis, code);
+  const cause = diagnosis && describeCause(diagnosis, code, result.proof);
   const objections = objectionsIn(result.review).map((objection) => sentence(objection, 1000));
   const held = result.held.map(({ path, reason }) => `${code(path)} ${HELD_BECAUSE[reason]}`);
   const missing = result.citations

@@ -2,11 +2,10 @@ import { hash } from 'node:crypto';
 import { type Change, diffOf, type RunState } from '@muster/events';
 import { Waiting } from '@muster/runner';
 import { resolverAgent, resolverTask } from '@muster/team-planner';
-import { runAccount } from '../accounts.ts';
-import { runChild } from '../children.ts';
+import { startChild } from '../children.ts';
 import { readRun } from '../logs.ts';
-import { chooseModel } from '../plan-run.ts';
 import type { Run } from '../run.ts';
+import { finishingChild } from './finishing-child.ts';
 
 const ADDED_MARKER = /^\+(?:<{7}|>{7}) /gm;
 
@@ -59,18 +58,12 @@ async function startResolver(
   callId: string,
   { sides, paths, merged, next }: Conflict,
 ): Promise<never> {
-  const { spec } = run.state;
-  const { store, models } = run.services;
-  const [balance] = await store.ledger().balances([runAccount(spec)]);
-  await runChild(run, {
+  await startChild(run, {
+    ...(await finishingChild(run)),
     callId,
-    role: 'child',
     agent: resolverAgent,
-    task: resolverTask(spec.task, paths, [...merged, next]),
+    task: resolverTask(run.state.spec.task, paths, [...merged, next]),
     startFrom: await withMarkers(run, sides),
-    model: chooseModel(models, resolverAgent, spec.policy, {}),
-    // The other half is for the review, and for any further conflict.
-    ceiling: Math.min(Math.floor((balance?.available ?? 0) / 2), spec.policy.cost),
   });
   throw new Waiting('children');
 }

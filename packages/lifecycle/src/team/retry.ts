@@ -7,7 +7,7 @@ import {
   timeUsed,
   totalCost,
 } from '@muster/events';
-import { standingsOf } from '@muster/team-planner';
+import { MENDER_CALL, standingsOf } from '@muster/team-planner';
 import { runAccount } from '../accounts.ts';
 import { runJob } from '../jobs.ts';
 import { amend, readRun, treeOf } from '../logs.ts';
@@ -33,9 +33,9 @@ export async function retry(services: Services, id: string, { role, by, requestI
   });
   if (tree.state.result) return followUp(services, tree, events, runId(requestId), by);
 
-  const isHeard = await amend(services, id, ({ phase, result, stoppedBy, spec, team }) => {
+  const isHeard = await amend(services, id, ({ phase, result, ending, stoppedBy, spec, team }) => {
     const isAsSeen = team?.retries.length === tree.state.team?.retries.length;
-    return phase === 'working' && !result && !stoppedBy && isAsSeen
+    return phase === 'working' && !result && !ending && !stoppedBy && isAsSeen
       ? { events, jobs: [runJob(id, spec)] }
       : undefined;
   });
@@ -84,11 +84,18 @@ async function followUp(
   const timeMs = timeUsed(earlier) + spec.policy.timeMs;
   await services.store.runs.create({ ...spec, id, follows: spec.id, requestedBy: by, timeMs }, []);
   await carryCost(services, id, spec.ceiling, spent);
+  const reviewers = new Set(
+    earlier.children.flatMap(({ state }) => (state.spec.role === 'reviewer' ? state.id : [])),
+  );
   // The earlier children become this run's too, so that finished work is kept and one receipt holds it all.
   const events: EventBody[] = [
     { type: 'team_proposed', roster },
     { type: 'team_accepted', revision: 1, by: team?.acceptance?.by ?? by },
-    ...children.map(({ type, childId, callId, writes }) => ({ type, childId, callId, writes })),
+    ...children.map(({ type, childId, callId, writes }) => {
+      // Its review, and any answer to that, were of another change, so they are only paid for.
+      const isOutdated = callId === MENDER_CALL || reviewers.has(childId);
+      return { type, childId, callId: isOutdated ? childId : callId, writes };
+    }),
     ...(team?.retries ?? []).map(({ type, role, by: asker, requestId }) => ({
       type,
       role,

@@ -1,4 +1,5 @@
-import { acceptedRoster, type Roster, type Specialist } from '@muster/events';
+import { acceptedRoster, type Check, type Roster, type Specialist } from '@muster/events';
+import { tryUnchanged } from '@muster/review-gate';
 import { Waiting } from '@muster/runner';
 import {
   ancestorsOf,
@@ -14,11 +15,12 @@ import { assess } from '../assess.ts';
 import { runChild } from '../children.ts';
 import { endEvent, type Ending } from '../ending.ts';
 import { treeOf } from '../logs.ts';
-import type { Run } from '../run.ts';
+import { benchOf, type Run } from '../run.ts';
 import { combine } from './combine.ts';
+import { mend } from './mend.ts';
 import { propose } from './propose.ts';
 
-/** Propose, wait for a yes, work, merge, prove, review, end. Stages that the log shows as done are passed over. */
+/** Propose, wait for a yes, work, merge, prove, review, mend, end. Stages that the log shows as done are passed over. */
 export async function runTeamToEnd(run: Run): Promise<void> {
   const { state, journal, services } = run;
   const roster = acceptedRoster(state);
@@ -29,15 +31,33 @@ export async function runTeamToEnd(run: Run): Promise<void> {
 
   if (!state.start) await begin(run, roster);
   const standings = await work(run, roster);
-  const { change } = await combine(run, { roster, standings, roles: rolesDone(standings), resolves: true });
-  if (change.patch !== (state.change?.patch ?? '')) await journal.append({ type: 'workspace_saved', change });
+  if (!state.team?.isMended) await saveMerge(run, { roster, standings, resolves: true });
 
   const tree = await treeOf(services.store, state);
+  const shortfalls = whatFellShort(tree);
+  // What a failed specialist left undone is for a retry, under the limit and tools that were accepted for it.
+  if (shortfalls.length === 0) await finish(run, roster, teamReport(tree));
   const findings = await assess(run, teamReport(tree));
-  await journal.append(await endEvent(services, state, endingOf(whatFellShort(tree)), findings));
+  await journal.append(await endEvent(services, state, endingOf(shortfalls), findings));
 }
 
-function begin({ state: { spec }, journal }: Run, { command }: Roster): Promise<void> {
+/** The card's command is run whether or not there is a change to prove. */
+async function finish(run: Run, roster: Roster, report: string): Promise<void> {
+  const { state, journal } = run;
+  if (state.change?.files.length) {
+    await assess(run, report);
+    await mend(run, report);
+  } else if (!state.proof) {
+    const proof = await tryUnchanged(benchOf(run), state.spec.source.commit, checkOf(roster));
+    await journal.append({ type: 'proof_finished', proof });
+  }
+}
+
+function checkOf({ command }: Roster): Check {
+  return { command, source: 'plan' };
+}
+
+function begin({ state: { spec }, journal }: Run, roster: Roster): Promise<void> {
   return journal.append({
     type: 'subagent_start',
     agent: spec.agent.name,
@@ -45,7 +65,7 @@ function begin({ state: { spec }, journal }: Run, { command }: Roster): Promise<
     system: '',
     tools: [],
     commit: spec.source.commit,
-    checks: [{ command, source: 'plan' }],
+    checks: [checkOf(roster)],
     gaps: [],
   });
 }
@@ -64,7 +84,8 @@ async function work(run: Run, roster: Roster): Promise<Standing[]> {
       }
       // A conflict may have ruled a role out, and made room for another.
       if (state.seq !== seq) continue;
-      await saveWorkSoFar(run, roster, standings);
+      // So that a team which is stopped, or runs out of time, still offers what was finished.
+      await saveMerge(run, { roster, standings, resolves: false });
       throw new Waiting('children');
     }
     // A retry that arrives at this moment is carried out, not dropped.
@@ -103,9 +124,11 @@ async function startSpecialist(
   });
 }
 
-/** So that a team which is stopped, or runs out of time, still offers what was finished. */
-async function saveWorkSoFar(run: Run, roster: Roster, standings: Standing[]): Promise<void> {
-  const { change } = await combine(run, { roster, standings, roles: rolesDone(standings), resolves: false });
+async function saveMerge(
+  run: Run,
+  request: { roster: Roster; standings: Standing[]; resolves: boolean },
+): Promise<void> {
+  const { change } = await combine(run, { ...request, roles: rolesDone(request.standings) });
   if (change.patch !== (run.state.change?.patch ?? ''))
     await run.journal.append({ type: 'workspace_saved', change });
 }

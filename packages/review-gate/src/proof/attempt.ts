@@ -10,6 +10,8 @@ export interface Bench {
   project: Project;
   fork?: string;
   commandTimeMs: number;
+  /** How long the run can now spare for repeating a slow check. */
+  spareMs(): number;
   signal: AbortSignal;
 }
 

@@ -20,6 +20,10 @@ export function stillFails(check: Check): string {
   return `${nameOf(check)} still fails with the change.`;
 }
 
+export function standsUnchanged(check: Check, { failures }: Trial): string {
+  return `Nothing was changed, and ${nameOf(check)} ${failures > 0 ? 'fails' : 'passes'}.`;
+}
+
 export function breaks(check: Check): string {
   return `${nameOf(check)} passes without the change and fails with it.`;
 }

@@ -1,5 +1,5 @@
-import type { Check } from '@muster/events';
-import { expect, test } from 'vitest';
+import { type Check, describeProof } from '@muster/events';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { type Files, useProject } from '../../test/project.ts';
 import { diagnose, prove } from '../index.ts';
 
@@ -121,8 +121,28 @@ test.concurrent('proves a bug that no test showed by the new test, red alone', a
 
 test.concurrent('mixed results are flaky, even when the first two are red then green', async () => {
   const proof = await proofOf(flaky, { other: '' }, [ci]);
-  expect(proof.status).toBe('flaky');
-  expect(proof.notes).toEqual([expect.stringMatching(/failed \d+ of \d+ runs without the change/)]);
+  expect(proof).toMatchObject({ status: 'flaky', notes: [] });
+});
+
+test('a slow check is repeated while the run can spare the time, and the proof says when it was not', async () => {
+  // By this clock, which `repeat` times checkouts with, each takes 20 seconds.
+  let now = 0;
+  const bench = project.bench();
+  const checkout: typeof bench.repository.checkout = (options) => {
+    now += 20_000;
+    return bench.repository.checkout(options);
+  };
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const slow = { ...bench, repository: { ...bench.repository, checkout } };
+  const change = await project.change(flaky, { other: '' });
+  expect(await prove(slow, { change, checks: [ci] })).toMatchObject({ status: 'flaky' });
+
+  const once = await prove(
+    { ...slow, spareMs: () => 0 },
+    { change: await project.change(broken, fix), checks: [ci] },
+  );
+  expect(describeProof(once, String).text).toContain('(once each: too slow to repeat)');
 });
 
 test.concurrent('a failed set-up is a failure that a change can mend', async () => {

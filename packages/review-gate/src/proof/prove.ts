@@ -3,9 +3,9 @@ import { type Edit, editsOf } from '../edits.ts';
 import { onlyAddsTests } from '../tampering/added-tests.ts';
 import { findTampering } from '../tampering/find-tampering.ts';
 import { namesFile } from '../tampering/scripts.ts';
-import type { Bench } from './attempt.ts';
+import { attempt, type Bench } from './attempt.ts';
 import { Experiment } from './experiment.ts';
-import { breaks, isFlaky, stillFails, testsAloneSuffice, whyNotRed } from './notes.ts';
+import { breaks, isFlaky, standsUnchanged, stillFails, testsAloneSuffice, whyNotRed } from './notes.ts';
 import { foreignPlatform, readTrial } from './red.ts';
 import { repeat } from './side.ts';
 
@@ -64,6 +64,12 @@ export async function prove(
   return proofOf('none', first, [...broken, ...earlier.slice(0, 3).flatMap(({ notes }) => notes)]);
 }
 
+/** For work that changed nothing, where all that can be shown is how the check stands. */
+export async function tryUnchanged(bench: Bench, commit: string, check: Check): Promise<Proof> {
+  const after = await attempt(bench, { commit }, check);
+  return { status: 'none', notes: [standsUnchanged(check, after)], commit, check, addedTests: [], after };
+}
+
 async function tryCheck(experiment: Experiment, check: Check, edits: Edit[]): Promise<Finding> {
   // The agent's command may name a file that it wrote. Failing for want of that file shows nothing.
   const isNamed = ({ path, status }: Edit): boolean =>
@@ -90,9 +96,7 @@ async function tryCheck(experiment: Experiment, check: Check, edits: Edit[]): Pr
   const after = await experiment.with(check);
   await repeat([before, after]);
   const shown = { ...facts, before: before.trial, after: after.trial };
-  if (before.isMixed || after.isMixed) {
-    return { ...shown, outcome: 'flaky', notes: [isFlaky(check, before.trial, after.trial)] };
-  }
+  if (before.isMixed || after.isMixed) return { ...shown, outcome: 'flaky', notes: [] };
   if (!after.passes) return { ...shown, outcome: 'still-fails', notes: [stillFails(check)] };
 
   const notes: string[] = [];
