@@ -56,7 +56,21 @@ export interface CallView {
   tool: string;
   target: string;
   input: string;
-  result?: ToolResult;
+  result?: Omit<ToolResult, 'images' | 'pictures'>;
+  pictures: PictureView[];
+}
+
+/** The picture itself is asked for by its digest. */
+export interface PictureView {
+  digest: string;
+  subject?: string;
+}
+
+/** The digests of a subject's pictures. */
+export interface ExhibitView {
+  subject: string;
+  before?: string;
+  latest: string;
 }
 
 export type TurnView =
@@ -77,6 +91,7 @@ export interface RunView {
   proof?: Proof & { title: string; text: string };
   change?: { summary: string; diff: string; outcome?: { label: string; url: string } };
   heldDiff?: string;
+  gallery: ExhibitView[];
   receipt: Receipt;
   turns: TurnView[];
   setup: {

@@ -6,6 +6,7 @@ import type { Overview, Project, RunsPage } from '../api.ts';
 import type { Backend, Visit } from '../backend.ts';
 import { notFound, projectNamed, projectsInView, valid } from '../refusals.ts';
 import { lineOf, linesOf, proposalOf } from '../views/lines.ts';
+import { findPicture } from '../views/pictures.ts';
 import { runView } from '../views/run.ts';
 
 const PAGE_SIZE = 50;
@@ -73,6 +74,13 @@ export function runRoutes(backend: Backend): Hono<Visit> {
     ]);
     const line = lineOf(family.find(({ id }) => id === summary.id) ?? summary, family, project);
     return redacted(context, runView(tree, line, project));
+  });
+
+  routes.get('/runs/:id/pictures/:digest', async (context) => {
+    const { summary } = await visibleRun(backend, context);
+    const picture = findPicture(await backend.lifecycle.tree(summary.id), context.req.param('digest'));
+    if (!picture) throw notFound();
+    return context.body(Buffer.from(picture.base64, 'base64'), 200, { 'content-type': picture.mediaType });
   });
   return routes;
 }

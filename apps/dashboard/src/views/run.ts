@@ -11,10 +11,12 @@ import {
   type RunTree,
   shortSha,
   textOf,
+  type ToolResult,
   type Turn,
 } from '@muster/events';
-import type { Project, RunLine, RunView, TurnView } from '../api.ts';
+import type { CallView, Project, RunLine, RunView, TurnView } from '../api.ts';
 import { proposalOf } from './lines.ts';
+import { galleryView, picturesOf } from './pictures.ts';
 import { readable } from './readable.ts';
 
 const MESSAGES: Record<string, string> = {
@@ -45,6 +47,7 @@ export function runView(tree: RunTree, line: RunLine, project: Project): RunView
       outcome: outcomeOf(state, project),
     },
     heldDiff: result?.heldChange && diffOf(result.heldChange),
+    gallery: galleryView(tree),
     receipt: receiptOf(tree),
     turns: turnsOf(state),
     setup: setupOf(state),
@@ -96,11 +99,17 @@ function turnsOf({ turns }: RunState): TurnView[] {
           tool: request.toolName,
           target,
           input: JSON.stringify(request.input, undefined, 2),
-          result,
+          result: result && withoutPictures(result),
+          pictures: picturesOf(result),
         };
       }),
     };
   });
+}
+
+/** The page asks for the run again at every step, and pictures would be most of its weight. */
+function withoutPictures({ images: _images, pictures: _pictures, ...rest }: ToolResult): CallView['result'] {
+  return rest;
 }
 
 function setupOf(state: RunState): RunView['setup'] {

@@ -7,10 +7,11 @@ import { Empty, Notice } from '../parts/states.tsx';
 import { Diff } from './diff.tsx';
 import { Fold } from './fold.tsx';
 import { Markdown, Plain } from './markdown.tsx';
+import { Gallery } from './pictures.tsx';
 import { ReceiptCard } from './receipt-card.tsx';
 
 export function ReportTab({ run }: { run: RunView }): ReactNode {
-  const { line, report, detail, notes, proof, change, heldDiff } = run;
+  const { line, report, detail, notes, gallery, proof, change, heldDiff } = run;
   return (
     <>
       {detail && (
@@ -33,7 +34,8 @@ export function ReportTab({ run }: { run: RunView }): ReactNode {
       ) : (
         <Report report={report} review={run.review} />
       )}
-      {proof && <ProofCard proof={proof} />}
+      {gallery.length > 0 && <Gallery runId={line.id} exhibits={gallery} />}
+      {proof && <ProofCard proof={proof} isOfChange={change !== undefined} />}
       {change && (
         <section className="card">
           <header>
@@ -94,7 +96,13 @@ function Report({ report, review }: { report: string; review: RunView['review'] 
   );
 }
 
-function ProofCard({ proof }: { proof: NonNullable<RunView['proof']> }): ReactNode {
+function ProofCard({
+  proof,
+  isOfChange,
+}: {
+  proof: NonNullable<RunView['proof']>;
+  isOfChange: boolean;
+}): ReactNode {
   return (
     <section className="card">
       <header>
@@ -105,7 +113,7 @@ function ProofCard({ proof }: { proof: NonNullable<RunView['proof']> }): ReactNo
         <Markdown text={[proof.text, ...proof.notes].join('\n\n')} />
       </div>
       {proof.before && <TrialFold label="Before the change" trial={proof.before} />}
-      {proof.after && <TrialFold label="With the change" trial={proof.after} />}
+      {proof.after && <TrialFold label={isOfChange ? 'With the change' : 'The check'} trial={proof.after} />}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import { RunTable } from '../runs/run-table.tsx';
 import { Diff } from './diff.tsx';
 import { Fold } from './fold.tsx';
 import { Markdown, Plain } from './markdown.tsx';
+import { Picture } from './pictures.tsx';
 
 export function StepsTab({ run: { turns, line } }: { run: RunView }): ReactNode {
   const hasEnded = line.endedAt !== undefined;
@@ -18,7 +19,7 @@ export function StepsTab({ run: { turns, line } }: { run: RunView }): ReactNode 
       ) : (
         <div className="card steps">
           {turns.map((turn, index) => (
-            <TurnFolds key={index} turn={turn} hasEnded={hasEnded} />
+            <TurnFolds key={index} turn={turn} runId={line.id} hasEnded={hasEnded} />
           ))}
         </div>
       )}
@@ -32,7 +33,15 @@ export function StepsTab({ run: { turns, line } }: { run: RunView }): ReactNode 
   );
 }
 
-function TurnFolds({ turn, hasEnded }: { turn: TurnView; hasEnded: boolean }): ReactNode {
+function TurnFolds({
+  turn,
+  runId,
+  hasEnded,
+}: {
+  turn: TurnView;
+  runId: string;
+  hasEnded: boolean;
+}): ReactNode {
   if (turn.kind === 'message') {
     return (
       <Fold summary={<Summary name={turn.label} />}>
@@ -63,7 +72,7 @@ function TurnFolds({ turn, hasEnded }: { turn: TurnView; hasEnded: boolean }): R
             </>
           }
         >
-          <CallResult call={call} />
+          <CallResult call={call} runId={runId} />
         </Fold>
       ))}
     </>
@@ -99,13 +108,26 @@ function Outcome({ call: { result }, hasEnded }: { call: CallView; hasEnded: boo
   return <span className={hasFailed ? 'badge bad' : 'badge'}>{result.outcome || result.status}</span>;
 }
 
-function CallResult({ call: { input, result } }: { call: CallView }): ReactNode {
+function CallResult({
+  call: { input, result, pictures },
+  runId,
+}: {
+  call: CallView;
+  runId: string;
+}): ReactNode {
   return (
     <>
       {result?.diff ? (
         <Diff diff={result.diff} />
       ) : (
         result && <Plain text={result.output || 'It gave no output.'} />
+      )}
+      {pictures.length > 0 && (
+        <div className="pictures">
+          {pictures.map((picture, index) => (
+            <Picture key={index} runId={runId} {...picture} />
+          ))}
+        </div>
       )}
       <Fold summary="Arguments">
         <Plain text={input} />
