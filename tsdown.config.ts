@@ -4,7 +4,11 @@ import { defineConfig } from 'tsdown';
 
 // Whatever the root package.json does not list as a dependency is bundled, and each `import()` becomes its own file.
 export default defineConfig({
-  entry: { main: 'apps/cli/src/main.ts', index: 'packages/engine/src/index.ts' },
+  entry: {
+    main: 'apps/cli/src/main.ts',
+    index: 'packages/engine/src/library/index.ts',
+    subprocess: 'packages/engine/src/library/subprocess.ts',
+  },
   platform: 'node',
   target: 'node22.20',
   fixedExtension: false,
@@ -16,7 +20,7 @@ export default defineConfig({
     alwaysBundle: ['zod'],
     dts: { alwaysBundle: [/^@muster\//], neverBundle: ['zod'] },
   },
-  dts: { entry: 'packages/engine/src/index.ts' },
+  dts: { entry: 'packages/engine/src/library/index.ts' },
   plugins: [license({ thirdParty: { output: 'dist/third-party-licences.txt' } })],
   // gray-matter's JavaScript engine, which the registry turns off, holds an `eval`.
   checks: { eval: false },

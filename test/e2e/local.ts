@@ -8,7 +8,7 @@ import { openMuster, type RunOptions } from '@muster/engine';
 import type { RunEvent } from '@muster/events';
 import { removeFolder } from '@muster/sandbox';
 import { onTestFinished } from 'vitest';
-import { type Script, startScriptedModel } from '../models/scripted-model.ts';
+import { type Script, type ScriptedProvider, startScriptedModel } from '../models/scripted-model.ts';
 import { isReview } from '../support/scripts.ts';
 import { BROKEN_SHOP, writeFiles } from '../support/shop.ts';
 
@@ -19,13 +19,14 @@ export interface ProjectOptions {
   files?: Record<string, string>;
   /** The operator's muster.yml. */
   operator?: string;
+  provider?: ScriptedProvider;
 }
 
 /** A person's checkout of the broken shop, with a scripted model and a home for Muster, all gone when the test ends. */
-export async function openProject(script: Script, { files, operator }: ProjectOptions = {}) {
+export async function openProject(script: Script, { files, operator, provider }: ProjectOptions = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'muster-local-')));
   const [directory, home] = [join(folder, 'shop'), join(folder, 'home')];
-  const model = await startScriptedModel(script);
+  const model = await startScriptedModel(script, provider);
   onTestFinished(() => removeFolder(folder).finally(() => model.close()));
 
   const identity = ['-c', 'user.name=maintainer', '-c', 'user.email=maintainer@example.com'];

@@ -38,7 +38,7 @@ export async function discover(directory: string, host: Env, plainGit?: string):
   if (!existsSync(directory))
     throw new MusterError(`${directory} does not exist. Run Muster in a git repository.`);
   const env = Object.fromEntries(Object.entries(host).filter(([name]) => ownVariables.test(name)));
-  if (plainGit && !existsSync(join(directory, '.git'))) Object.assign(env, standIn(directory, plainGit));
+  if (plainGit && !existsSync(join(directory, '.git'))) Object.assign(env, standIn(directory, plainGit, env));
   const ask = async (...args: string[]): Promise<{ lines: string[]; errors?: string }> => {
     const { exitCode, output, errors } = await execute('git', args, {
       cwd: directory,
@@ -97,8 +97,8 @@ export async function discover(directory: string, host: Env, plainGit?: string):
 }
 
 /** Has git take a plain folder as the uncommitted work of an empty repository, so that nothing is written to it. */
-function standIn(directory: string, plainGit: string): Env {
-  if (!relative(realpathSync(directory), homedir()).startsWith('..')) {
+function standIn(directory: string, plainGit: string, { HOME = homedir() }: Env): Env {
+  if (!relative(realpathSync(directory), HOME).startsWith('..')) {
     throw new MusterError(
       `${directory} holds your home folder, which is too much to show an agent. Choose a project’s own folder.`,
     );
