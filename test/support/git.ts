@@ -38,7 +38,11 @@ export function temporaryFolder(): string {
 }
 
 /** A real repository on `main`, with one commit of the files, or with no commit when none are given. */
-export function createRepository(files?: FileMap, directory = temporaryFolder()): TestRepository {
+export function createRepository(
+  files?: FileMap,
+  directory = temporaryFolder(),
+  objectFormat = 'sha1',
+): TestRepository {
   mkdirSync(directory, { recursive: true });
   const git = (...args: string[]) =>
     execFileSync('git', args, { cwd: directory, env: gitEnv, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
@@ -55,7 +59,7 @@ export function createRepository(files?: FileMap, directory = temporaryFolder())
     },
     head: () => git('rev-parse', 'HEAD'),
   };
-  git('init', '--quiet', '--initial-branch=main');
+  git('init', '--quiet', '--initial-branch=main', `--object-format=${objectFormat}`);
   git('config', 'gc.auto', '0');
   if (files) repository.commit(files, 'Start the project');
   return repository;

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Enclosure, Sandbox } from '@muster/sandbox';
 import { type Env, Git } from './git/git.ts';
 import { type History, layOut } from './git/layout.ts';
+import { forgetObjects } from './git/objects.ts';
 import type { Dependencies } from './local/dependencies.ts';
 import type { Installer } from './setup/installer.ts';
 
@@ -59,6 +60,8 @@ export function openMirror(host: Host, origin: Origin): Mirror {
 }
 
 export function layOutMirror({ places, history, borrowed }: Mirror): void {
+  // A sweep, in any process, may have removed the one that was here.
+  if (!existsSync(places.used)) forgetObjects(places.directory);
   layOut(places.fetched, { objectFormat: history.objectFormat, alternates: [] });
   layOut(places.made, { ...history, alternates: borrowed.map(({ source }) => source) });
   markUsed(places);

@@ -4,36 +4,34 @@ import { checkOut } from './checkout/check-out.ts';
 import { fetchCommits } from './git/fetch.ts';
 import type { Git } from './git/git.ts';
 import { installerTree } from './git/installer-tree.ts';
+import { listTree, sizeTree, submoduleMode } from './git/listing.ts';
 import { commitTree, mergeCommits, mergeTrees } from './git/merge.ts';
+import { readObject, remembered, requireCommit } from './git/objects.ts';
 import * as trees from './git/trees.ts';
 import { layOutMirror, type Mirror } from './mirror.ts';
-import { fromRaw } from './raw-path.ts';
+import { fromRaw, toRaw } from './raw-path.ts';
 import type { Merged, Repository, TreeEdit, TreeFile } from './repository.ts';
 
 export function openRepository(mirror: Mirror): Repository {
   const { git, host } = mirror;
   return {
     fetch(remote, wanted) {
-      // A sweep may have removed the mirror since it was opened.
       layOutMirror(mirror);
       return fetchCommits(mirror.fetched, host.env, remote, wanted);
     },
     readFiles: (commit, paths, maxBytes) => readFiles(git, commit, paths, maxBytes),
     async listFiles(commit) {
-      const entries = await trees.listTree(git, commit);
-      return entries.filter(({ mode }) => mode !== trees.submoduleMode).map(({ path }) => fromRaw(path));
+      const entries = await listTree(git, commit);
+      return entries.filter(({ mode }) => mode !== submoduleMode).map(({ path }) => fromRaw(path));
     },
-    async mergeBase(first, second) {
-      const { exitCode, output } = await git.attempt(['merge-base', '--end-of-options', first, second]);
-      if (exitCode === 0) return output.toString().trim();
-      await Promise.all([first, second].map((commit) => trees.requireCommit(git, commit)));
-      return undefined;
-    },
+    mergeBase: (first, second) =>
+      remembered(git, ['base', first, second], () => mergeBase(git, first, second)),
     async parents(commit) {
       const line = await git.text(['rev-list', '--parents', '--max-count=1', '--end-of-options', commit]);
       return line.split(' ').slice(1);
     },
-    changeBetween: (base, commit) => trees.changeBetween(git, base, commit),
+    changeBetween: (base, commit) =>
+      remembered(git, ['change', base, commit], () => trees.changeBetween(git, base, commit)),
     commit: async (change) =>
       commitTree(git, await trees.treeOf(git, change), [change.base], 'Proposed change'),
     select: (change, paths) => select(git, change, new Set(paths)),
@@ -51,17 +49,22 @@ export function openRepository(mirror: Mirror): Repository {
 }
 
 async function readFiles(git: Git, commit: string, paths: string[], maxBytes: number): Promise<TreeFile[]> {
-  // Paths come from logs and reports, and git fails on one that is outside the repository.
-  const inside = paths
-    .map((path) => posix.normalize(path))
-    .filter((path) => !/^(\/|\.\.(\/|$))|\0/.test(path));
-  if (inside.length === 0) return [];
-  const files = (await trees.sizeTree(git, commit, inside)).filter(({ mode }) => mode.startsWith('100'));
-  const blobs = await trees.readBlobs(
-    git,
-    files.filter(({ bytes }) => bytes <= maxBytes).map(({ sha }) => sha),
+  const wanted = paths.map((path) => toRaw(posix.normalize(path).replace(/(?<=.)\/$/, '')));
+  const files = (await sizeTree(git, commit, wanted)).filter(({ mode }) => mode.startsWith('100'));
+  return Promise.all(
+    files.map(async ({ path, sha, bytes }) => ({
+      path: fromRaw(path),
+      bytes,
+      ...(bytes <= maxBytes && (await contentOf(git, sha))),
+    })),
   );
-  return files.map(({ path, sha, bytes }) => ({ path: fromRaw(path), bytes, ...contentOf(blobs, sha) }));
+}
+
+async function mergeBase(git: Git, first: string, second: string): Promise<string | undefined> {
+  const { exitCode, output } = await git.attempt(['merge-base', '--end-of-options', first, second]);
+  if (exitCode === 0) return output.toString().trim();
+  await Promise.all([first, second].map((commit) => requireCommit(git, commit)));
+  return undefined;
 }
 
 async function select(git: Git, change: Change, paths: Set<string>): Promise<Change> {
@@ -78,21 +81,19 @@ async function rebase(git: Git, change: Change, onto: string): Promise<Merged<Ch
 
 async function treeEdits(git: Git, base: string, commit: string): ReturnType<Repository['treeEdits']> {
   const found = await trees.differences(git, base, commit);
-  const [baseTree = '', tree = ''] = (
-    await git.text(['rev-parse', `${base}^{tree}`, `${commit}^{tree}`])
-  ).split('\n');
-  const written = found.filter(({ status, mode }) => status !== 'deleted' && mode !== trees.submoduleMode);
-  const blobs = await trees.readBlobs(
-    git,
-    written.map(({ sha }) => sha),
-  );
-  const edits = found.map(({ path, mode, sha, status }): TreeEdit => {
+  const [before, after] = await Promise.all([
+    readObject(git, `${base}^{tree}`),
+    readObject(git, `${commit}^{tree}`),
+  ]);
+  const edits = found.map(async ({ path, mode, sha, status }): Promise<TreeEdit> => {
     const edit = { path: fromRaw(path), mode };
-    return status === 'deleted' ? { ...edit, sha: null } : { ...edit, sha, ...contentOf(blobs, sha) };
+    if (status === 'deleted') return { ...edit, sha: null };
+    return { ...edit, sha, ...(mode !== submoduleMode && (await contentOf(git, sha))) };
   });
-  return { baseTree, tree, edits };
+  return { baseTree: before.id, tree: after.id, edits: await Promise.all(edits) };
 }
 
-function contentOf(blobs: Map<string, Buffer>, sha: string): { content?: Buffer } {
-  return blobs.has(sha) ? { content: blobs.get(sha) } : {};
+async function contentOf(git: Git, sha: string): Promise<{ content: Buffer }> {
+  const { content } = await readObject(git, sha);
+  return { content };
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Git } from '../git/git.ts';
 import { copyIndex, layOut } from '../git/layout.ts';
@@ -24,8 +25,9 @@ export async function giveAgentGit(mirror: Mirror, workTree: WorkTree, commit: s
   layOut(directory, { ...mirror.history, alternates, head: commit, config });
   copyIndex(workTree.indexFile, join(directory, 'index'));
 
+  // Muster never packs the objects that it makes.
+  if (!existsSync(join(mirror.git.directory, 'objects', commit.slice(0, 2), commit.slice(2)))) return;
   const agent = Git.at(directory, mirror.host.env);
-  if (await agent.has(commit)) return;
   const recent = await mirror.git.run(['rev-list', '--max-count=100', commit]);
   const answers = await agent.text(['cat-file', '--batch-check=^%(objectname)'], { input: recent });
   const borrowed = answers.split('\n').filter((answer) => answer.startsWith('^'));

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { type Layout, layOut } from '../git/layout.ts';
 import { Git } from '../git/git.ts';
-import { requireCommit, treeOf } from '../git/trees.ts';
+import { requireCommit } from '../git/objects.ts';
+import { treeOf } from '../git/trees.ts';
 import { folderName, markUsed, type Mirror } from '../mirror.ts';
 import type { CheckoutOptions } from '../repository.ts';
 import type { Workspace } from '../workspace.ts';
@@ -31,6 +32,7 @@ export async function checkOut(mirror: Mirror, options: CheckoutOptions): Promis
     return openWorkspace({
       options,
       start,
+      mirror: mirror.git,
       site: { sandbox: host.sandbox, workTree, directory: slot.directory, root, borrowed, readOnly: [] },
       supply: supplyFor(mirror, options, start),
       async release() {

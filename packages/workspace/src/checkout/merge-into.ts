@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MusterError, messageOf } from '@muster/events';
 import type { Folder, Item } from '../folder/folder.ts';
+import { submoduleMode } from '../git/listing.ts';
 import { mergeTrees } from '../git/merge.ts';
-import { differences, submoduleMode } from '../git/trees.ts';
+import { differences } from '../git/trees.ts';
 import { ancestorsOf, fromRaw, joinRecords, type RawPath } from '../raw-path.ts';
 import type { Items, WorkTree } from './work-tree.ts';
 

@@ -1,6 +1,8 @@
 import { type Change, MusterError } from '@muster/events';
 import { openFiles } from '../files/files.ts';
-import { submodulesIn, treeOf } from '../git/trees.ts';
+import type { Git } from '../git/git.ts';
+import { submodulesIn } from '../git/listing.ts';
+import { treeOf } from '../git/trees.ts';
 import { type RawPath, toRaw } from '../raw-path.ts';
 import type { CheckoutOptions } from '../repository.ts';
 import { isManifest } from '../setup/index.ts';
@@ -16,6 +18,8 @@ interface Checkout {
   options: CheckoutOptions;
   /** The tree that the index holds. */
   start: string;
+  /** Holds that tree. */
+  mirror: Git;
   site: Site;
   supply: Supply;
   /** True for a user's own folder, which may differ from the index at the start and change at any time. */
@@ -23,11 +27,19 @@ interface Checkout {
   release: () => Promise<void>;
 }
 
-export function openWorkspace({ options, start, site, supply, shared, release }: Checkout): Workspace {
-  const { git, folder } = site.workTree;
+export function openWorkspace({
+  options,
+  start,
+  mirror,
+  site,
+  supply,
+  shared,
+  release,
+}: Checkout): Workspace {
+  const { folder } = site.workTree;
   const lifetime = new Lifetime();
   const runtime = new Runtime(site);
-  const tracker = new Tracker(site.workTree, options.commit, start);
+  const tracker = new Tracker(site.workTree, mirror, options.commit, start);
   const preparation = { options, folder, supply, runtime, tracker };
   const orClosing = (signal?: AbortSignal): AbortSignal =>
     AbortSignal.any([lifetime.signal, ...(signal ? [signal] : [])]);
@@ -63,7 +75,10 @@ export function openWorkspace({ options, start, site, supply, shared, release }:
   }
 
   async function absorb(change: Change, since?: Change): Promise<{ conflicts: string[] }> {
-    const [from, to] = await Promise.all([since ? treeOf(git, since) : change.base, treeOf(git, change)]);
+    const [from, to] = await Promise.all([
+      since ? treeOf(mirror, since) : change.base,
+      treeOf(mirror, change),
+    ]);
     const result = await mergeInto(site.workTree, { from, to, onConflict: 'mark' });
     for (const { path } of [...change.files, ...(since?.files ?? [])]) tracker.wrote(toRaw(path));
     return result;
@@ -77,7 +92,8 @@ export function openWorkspace({ options, start, site, supply, shared, release }:
       view: () => runtime.view,
       settled,
       ignored: async () => (await lifetime.hold(() => tracker.scan())).ignored,
-      submodules: async () => (folder.stat('.gitmodules') ? (submodules ??= submodulesIn(git, start)) : []),
+      submodules: async () =>
+        folder.stat('.gitmodules') ? (submodules ??= submodulesIn(mirror, start)) : [],
       wrote: (path, existed) => (existed ? tracker.rewrote(path) : tracker.wrote(path)),
       scratch: site.directory,
     }),

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { find } from '../folder/find.ts';
 import type { Git } from '../git/git.ts';
-import { submoduleMode } from '../git/trees.ts';
+import { submoduleMode } from '../git/listing.ts';
 import { ancestorsOf, bytesOf, type RawPath, splitRecords, toRaw } from '../raw-path.ts';
 
 interface Scrub {

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Change } from '@muster/events';
-import { changeBetween, sizeTree } from '../git/trees.ts';
+import type { Git } from '../git/git.ts';
+import { sizeTree } from '../git/listing.ts';
+import { rewriteFiles } from '../git/rewrite-files.ts';
+import { changeBetween } from '../git/trees.ts';
 import { ancestorsOf, bytesOf, isWithin, type RawPath } from '../raw-path.ts';
 import { changeLimit, enforce } from './size-limit.ts';
 import type { Items, Scan, WorkTree } from './work-tree.ts';
@@ -9,6 +12,7 @@ import type { Items, Scan, WorkTree } from './work-tree.ts';
 /** Tells an agent's work from everything else in its folder, and looks only when something may have changed. */
 export class Tracker {
   readonly #workTree: WorkTree;
+  readonly #mirror: Git;
   readonly #commit: string;
   /** The tree that the index holds. */
   readonly #start: string;
@@ -22,8 +26,9 @@ export class Tracker {
   #scan?: Scan | Promise<Scan> = { changed: [], untracked: [], ignored: [] };
   #last?: { scan: Scan; digest: string; change: Change };
 
-  constructor(workTree: WorkTree, commit: string, start: string) {
+  constructor(workTree: WorkTree, mirror: Git, commit: string, start: string) {
     this.#workTree = workTree;
+    this.#mirror = mirror;
     this.#commit = commit;
     this.#start = start;
   }
@@ -119,10 +124,11 @@ export class Tracker {
   }
 
   async #checkSize(paths: RawPath[]): Promise<void> {
-    const { folder, git } = this.#workTree;
+    const { folder } = this.#workTree;
     const sizes = paths.map((path) => ({ path, bytes: folder.stat(path)?.size }));
     // A patch spells out what it deletes.
-    const entries = sizes.some(({ bytes }) => bytes === undefined) ? await sizeTree(git, this.#start) : [];
+    const deleted = sizes.filter(({ bytes }) => bytes === undefined).map(({ path }) => path);
+    const entries = deleted.length > 0 ? await sizeTree(this.#mirror, this.#start, deleted) : [];
     const before = new Map(entries.map(({ path, bytes }) => [path, bytes]));
     enforce(
       changeLimit,
@@ -131,9 +137,16 @@ export class Tracker {
   }
 
   async #changeWith(items: Items): Promise<Change> {
-    const tree = items.size === 0 ? this.#start : await this.#workTree.record(items);
+    const tree = items.size === 0 ? this.#start : await this.#treeWith(items);
     if (tree === this.#commit) return { base: this.#commit, patch: '', files: [] };
     return changeBetween(this.#workTree.git, this.#commit, tree);
+  }
+
+  async #treeWith(items: Items): Promise<string> {
+    const { git, convertsText } = this.#workTree;
+    const rewritten =
+      !convertsText && (await rewriteFiles({ from: this.#mirror, to: git }, this.#start, items));
+    return rewritten || this.#workTree.record(items);
   }
 }
 

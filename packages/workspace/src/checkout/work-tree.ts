@@ -56,8 +56,11 @@ const placeholder = '.muster-placeholder';
 export class WorkTree {
   readonly folder: Folder;
   readonly git: Git;
+  /** True where git may store a file with other line endings than it has on disk. */
+  readonly convertsText: boolean;
 
-  constructor(directory: string, git: Git) {
+  constructor(directory: string, git: Git, convertsText = false) {
+    this.convertsText = convertsText;
     this.folder = new Folder(directory);
     this.git = git.with({ GIT_WORK_TREE: this.folder.path });
   }

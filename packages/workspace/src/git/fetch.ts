@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { MusterError } from '@muster/events';
 import type { Remote } from '../repository.ts';
 import type { Config, Env, Git } from './git.ts';
+import { hasCommit } from './objects.ts';
 
 const networkVariables = /^(https?_proxy|all_proxy|no_proxy|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/i;
 
@@ -23,6 +24,7 @@ const latestFetches = new Map<string, Promise<unknown>>();
 
 /** A process fetches into a repository one call at a time, so that runs on one commit download it once. */
 export async function fetchCommits(git: Git, host: Env, remote: Remote, wanted: string[]): Promise<string[]> {
+  if ((await held(git, wanted)).every(Boolean)) return wanted;
   const turn = Promise.allSettled([latestFetches.get(git.directory)]);
   const commits = turn.then(() => fetchMissing(git, host, remote, wanted));
   latestFetches.set(git.directory, commits);
@@ -31,7 +33,7 @@ export async function fetchCommits(git: Git, host: Env, remote: Remote, wanted: 
 
 /** Each call fetches into refs of its own, so calls from any number of processes cannot disturb each other. */
 async function fetchMissing(git: Git, host: Env, remote: Remote, wanted: string[]): Promise<string[]> {
-  const known = await Promise.all(wanted.map(async (name) => isCommitId(name) && (await git.has(name))));
+  const known = await held(git, wanted);
   const namespace = `refs/incoming/${randomUUID()}`;
   const requests = wanted.map((name, index) => ({
     name,
@@ -62,6 +64,10 @@ async function fetchMissing(git: Git, host: Env, remote: Remote, wanted: string[
   // Sorted, so that racing transactions take their locks in one order.
   await online.run(['update-ref', '--stdin'], { input: updates.sort().join('') });
   return commits;
+}
+
+function held(git: Git, wanted: string[]): Promise<boolean[]> {
+  return Promise.all(wanted.map(async (name) => isCommitId(name) && (await hasCommit(git, name))));
 }
 
 async function authorisation(remote: Remote): Promise<Config> {

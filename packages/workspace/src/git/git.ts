@@ -1,6 +1,8 @@
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
 import { MusterError } from '@muster/events';
 import { execute, type Outcome } from '../execute.ts';
 
@@ -45,6 +47,41 @@ export class Git {
   }
 
   async attempt(args: string[], call: Call = {}): Promise<Outcome> {
+    const env = this.#environment();
+    return execute('git', args, { ...call, env, cwd: env.GIT_WORK_TREE ?? this.directory });
+  }
+
+  async run(args: string[], call: Call = {}): Promise<Buffer> {
+    const { exitCode, output, errors } = await this.attempt(args, call);
+    if (exitCode !== 0) throw new MusterError(`git ${args[0]} failed: ${errors}`);
+    return output;
+  }
+
+  async text(args: string[], call: Call = {}): Promise<string> {
+    return (await this.run(args, call)).toString().trimEnd();
+  }
+
+  /** For a command that answers one line after another. It is out of the terminal's group, so Ctrl-C leaves it to Muster. */
+  start(args: string[]): ChildProcessByStdio<Writable, Readable, null> {
+    return spawn('git', args, {
+      env: this.#environment(),
+      cwd: '/',
+      detached: true,
+      stdio: ['pipe', 'pipe', 'ignore'],
+    });
+  }
+
+  /** Lends an empty index that no other call shares. */
+  async withIndex<Result>(use: (git: Git, file: string) => Promise<Result>): Promise<Result> {
+    const file = join(this.directory, `index-${randomUUID()}`);
+    try {
+      return await use(this.with({ GIT_INDEX_FILE: file }), file);
+    } finally {
+      await rm(file, { force: true });
+    }
+  }
+
+  #environment(): Env {
     const settings = Object.entries({ ...safeConfig, ...this.#config });
     const env: Env = {
       ...this.#env,
@@ -61,30 +98,6 @@ export class Git {
       env[`GIT_CONFIG_KEY_${index}`] = key;
       env[`GIT_CONFIG_VALUE_${index}`] = value;
     }
-    return execute('git', args, { ...call, env, cwd: env.GIT_WORK_TREE ?? this.directory });
-  }
-
-  async run(args: string[], call: Call = {}): Promise<Buffer> {
-    const { exitCode, output, errors } = await this.attempt(args, call);
-    if (exitCode !== 0) throw new MusterError(`git ${args[0]} failed: ${errors}`);
-    return output;
-  }
-
-  async text(args: string[], call: Call = {}): Promise<string> {
-    return (await this.run(args, call)).toString().trimEnd();
-  }
-
-  async has(commit: string): Promise<boolean> {
-    return (await this.attempt(['cat-file', '-e', '--end-of-options', `${commit}^{commit}`])).exitCode === 0;
-  }
-
-  /** Lends an empty index that no other call shares. */
-  async withIndex<Result>(use: (git: Git, file: string) => Promise<Result>): Promise<Result> {
-    const file = join(this.directory, `index-${randomUUID()}`);
-    try {
-      return await use(this.with({ GIT_INDEX_FILE: file }), file);
-    } finally {
-      await rm(file, { force: true });
-    }
+    return env;
   }
 }

@@ -1,6 +1,7 @@
 import { MusterError } from '@muster/events';
 import { fromRaw, splitRecords } from '../raw-path.ts';
 import type { Git } from './git.ts';
+import { remembered } from './objects.ts';
 
 export interface MergedTree {
   /** Holds conflict markers when there are conflicts. */
@@ -27,7 +28,9 @@ export async function commitTree(
   message: string,
 ): Promise<string> {
   const args = ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), `${tree}^{tree}`];
-  return git.with(fixedIdentity).text(args, { input: `${message}\n` });
+  return remembered(git, [...args, message], () =>
+    git.with(fixedIdentity).text(args, { input: `${message}\n` }),
+  );
 }
 
 export async function mergeCommits(git: Git, ours: string, theirs: string): Promise<MergedTree> {

@@ -7,7 +7,7 @@ import { mergeInto } from '../checkout/merge-into.ts';
 import { openWorkspace } from '../checkout/open-workspace.ts';
 import { takeSlot } from '../checkout/slot.ts';
 import { nothingInstalled, supplyFor } from '../checkout/supply.ts';
-import { submodulesIn } from '../git/trees.ts';
+import { submodulesIn } from '../git/listing.ts';
 import { tryLock } from '../lock.ts';
 import type { Mirror } from '../mirror.ts';
 import { fromRaw, isWithin } from '../raw-path.ts';
@@ -53,6 +53,7 @@ async function checkOutInPlace(mirror: Mirror, clone: Clone, options: CheckoutOp
     return openWorkspace({
       options,
       start,
+      mirror: mirror.git,
       site: {
         sandbox: mirror.host.sandbox,
         workTree,

@@ -19,10 +19,13 @@ export async function keep(
       input: `${text.trimEnd()}\n`,
     });
 
+  const isInClone = async (id: string): Promise<boolean> =>
+    (await clone.git.attempt(['cat-file', '-e', id])).exitCode === 0;
+
   let tree = await treeOf(git, change);
   let head: string | undefined = change.base;
   let parent = change.base;
-  if (!(await clone.git.has(change.base))) {
+  if (!(await isInClone(change.base))) {
     head = (await git.text(['rev-list', '--parents', '--max-count=1', change.base])).split(' ')[1];
     const alone = head && (await mergeTrees(git, change.base, head, tree));
     if (head && alone && alone.conflicts.length === 0) [tree, parent] = [alone.tree, head];
@@ -40,7 +43,7 @@ export async function keep(
     throw new MusterError(`The branch ${branch} already exists. Rename or delete it first.`);
 
   const tip = await commit(tree, parent, message);
-  const shared = head && (await clone.git.has(head)) ? `^${head}\n` : '';
+  const shared = head && (await isInClone(head)) ? `^${head}\n` : '';
   const pack = await git.run(['pack-objects', '--quiet', '--revs', '--stdout'], {
     input: `${tip}\n${shared}`,
   });

@@ -34,7 +34,7 @@ export async function openLocal(
 
   const merge = (change: Change, direction: 'apply' | 'revert'): Promise<{ conflicts: string[] }> =>
     withOwnFolder(mirror, clone, async (workTree) => {
-      const tree = await treeOf(workTree.git, change);
+      const tree = await treeOf(mirror.git, change);
       const [from, to] = direction === 'apply' ? [change.base, tree] : [tree, change.base];
       return mergeInto(workTree, { from, to, onConflict: 'stop' });
     });

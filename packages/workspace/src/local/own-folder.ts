@@ -6,6 +6,7 @@ import { type Slot, takeSlot } from '../checkout/slot.ts';
 import { WorkTree } from '../checkout/work-tree.ts';
 import { copyIndex } from '../git/layout.ts';
 import { commitTree } from '../git/merge.ts';
+import { findObject } from '../git/objects.ts';
 import type { Mirror } from '../mirror.ts';
 import type { RawPath } from '../raw-path.ts';
 import type { Clone } from './discover.ts';
@@ -21,7 +22,7 @@ export function ownFolder(mirror: Mirror, clone: Clone, slot: Slot): WorkTree {
   )) {
     copyIndex(join(clone.gitDirectory, name), join(git.directory, name));
   }
-  return new WorkTree(clone.root, git);
+  return new WorkTree(clone.root, git, true);
 }
 
 export async function withOwnFolder<Result>(
@@ -53,7 +54,8 @@ export function capture(mirror: Mirror, clone: Clone): Promise<{ commit: string;
 
     const tree = await workTree.record(workTree.read(paths));
     const { head } = clone;
-    if (head && tree === (await git.text(['rev-parse', `${head}^{tree}`]))) return { commit: head, ignored };
+    if (head && tree === (await findObject(mirror.git, `${head}^{tree}`))?.id)
+      return { commit: head, ignored };
     return { commit: await commitTree(mirror.git, tree, head ? [head] : [], 'Uncommitted work'), ignored };
   });
 }
