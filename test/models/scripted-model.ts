@@ -74,7 +74,8 @@ export async function startScriptedModel(
     const hangUp = new AbortController();
     outgoing.on('close', () => outgoing.writableEnded || hangUp.abort());
     const body = await readText(incoming);
-    open.set(id, { path: incoming.url!, rawBody: body, signal: hangUp.signal });
+    const times: Arrival['times'] = { arrived: performance.now() };
+    open.set(id, { path: incoming.url!, rawBody: body, signal: hangUp.signal, times });
     const headers = { 'content-type': 'application/json', 'x-aimock-context': id };
     const response = await fetch(mock.url + incoming.url, {
       method: 'POST',
@@ -88,6 +89,7 @@ export async function startScriptedModel(
       'content-type': response.headers.get('content-type')!,
       'retry-after': '0',
     });
+    times.answered = performance.now();
     outgoing.end(reply);
   }
 

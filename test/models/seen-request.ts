@@ -18,12 +18,15 @@ export interface SeenRequest {
   images: number;
   /** Fires when the client hangs up. */
   signal: AbortSignal;
+  /** When it arrived and was answered, by `performance.now()`. */
+  times: { arrived: number; answered?: number };
   body: Record<string, unknown>;
 }
 
 export interface Arrival {
   path: string;
   rawBody: string;
+  times: SeenRequest['times'];
   signal: AbortSignal;
 }
 
@@ -40,7 +43,10 @@ const limitSchema = z.union([
 const TOOLS_FORBIDDEN = /"tool_choice":("none"|\{"type":"none")|"mode":"NONE"/;
 const IMAGE = /"data:image\/[^"]*"|"(media_type|mimeType)":"image\/\w+","data":"[^"]*"/g;
 
-export function seenRequest(chat: ChatCompletionRequest, { path, rawBody, signal }: Arrival): SeenRequest {
+export function seenRequest(
+  chat: ChatCompletionRequest,
+  { path, rawBody, signal, times }: Arrival,
+): SeenRequest {
   const body = JSON.parse(rawBody);
   const messages = path.endsWith('/messages') ? anthropicMessages(body) : chatMessages(chat, body);
   const tools = (chat.tools ?? []).map((tool) => tool.function.name);
@@ -56,6 +62,7 @@ export function seenRequest(chat: ChatCompletionRequest, { path, rawBody, signal
     turn: messages.filter((message) => message.role === 'assistant').length,
     images,
     signal,
+    times,
     body,
   };
 }

@@ -82,7 +82,10 @@ export class RepositoryHandle {
   /** Newest first. */
   commits(ref?: string): Commit[] {
     const { git } = this.#repository;
-    return git.lines(['rev-list', '--topo-order', this.head(ref)]).map((sha) => git.readCommit(sha));
+    return git
+      .commitsOf([this.head(ref)])
+      .toReversed()
+      .map((sha) => git.readCommit(sha));
   }
 
   /** Check runs on every commit, oldest first. */

@@ -1,9 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { deflateSync } from 'node:zlib';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Commit, type NewCommit, formatCommit, parseCommit } from './commit-object.ts';
+import { readObject, readRefs, writeObject, writeRef } from './loose-store.ts';
 
 export const noCommit = '0'.repeat(40);
 
@@ -42,10 +41,11 @@ export class BareRepository {
 
   /** A fork shares its parent's objects, as on GitHub. */
   initialise(defaultBranch: string, parent?: BareRepository): void {
-    this.run(['init', '--quiet', '--bare', '--template=', `--initial-branch=${defaultBranch}`]);
-    if (!parent) return;
-    rmSync(join(this.directory, 'objects'), { recursive: true });
-    symlinkSync(join(parent.directory, 'objects'), join(this.directory, 'objects'));
+    mkdirSync(join(this.directory, 'refs/heads'), { recursive: true });
+    writeFileSync(join(this.directory, 'HEAD'), `ref: refs/heads/${defaultBranch}\n`);
+    writeFileSync(join(this.directory, 'config'), '[core]\nbare = true\n');
+    if (parent) symlinkSync(join(parent.directory, 'objects'), join(this.directory, 'objects'));
+    else mkdirSync(join(this.directory, 'objects'));
   }
 
   run(args: string[], input?: string): Buffer {
@@ -66,28 +66,40 @@ export class BareRepository {
   }
 
   resolve(name: string, type: 'commit' | 'tree' | 'blob' = 'commit'): string | undefined {
+    const sha = this.refs('refs/heads/').get(name) ?? name;
+    if (readObject(this.directory, sha)?.type === type) return sha;
     return this.attempt(['rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{${type}}`]);
   }
 
   refs(prefix: string): Map<string, string> {
-    const lines = this.lines(['for-each-ref', '--format=%(objectname)%(refname)', prefix]);
-    return new Map(lines.map((line) => [line.slice(40 + prefix.length), line.slice(0, 40)]));
+    return readRefs(this.directory, prefix);
   }
 
   setRef(ref: string, sha: string | null): void {
-    this.run(sha === null ? ['update-ref', '-d', ref] : ['update-ref', ref, sha]);
+    writeRef(this.directory, ref, sha);
   }
 
   isAncestor(ancestor: string, descendant: string): boolean {
-    return this.attempt(['merge-base', '--is-ancestor', ancestor, descendant]) !== undefined;
+    return this.commitsOf([descendant]).includes(ancestor);
+  }
+
+  /** The commits that lead to `tips` and to none of `others`, parents first. */
+  commitsOf(tips: string[], others: string[] = []): string[] {
+    const seen = new Set(others.length > 0 ? this.commitsOf(others) : []);
+    const visit = (sha: string): string[] => {
+      if (seen.has(sha)) return [];
+      seen.add(sha);
+      return [...this.readCommit(sha).parents.flatMap(visit), sha];
+    };
+    return tips.flatMap(visit);
   }
 
   readBlob(sha: string): Buffer {
-    return this.run(['cat-file', 'blob', sha]);
+    return this.#read('blob', sha);
   }
 
   readCommit(sha: string): Commit {
-    return parseCommit(sha, this.run(['cat-file', 'commit', sha]).toString());
+    return parseCommit(sha, this.#read('commit', sha).toString());
   }
 
   readTree(tree: string, ...options: string[]): TreeEntry[] {
@@ -99,28 +111,24 @@ export class BareRepository {
   }
 
   writeBlob(content: string | Uint8Array): string {
-    return this.#writeObject('blob', Buffer.from(content));
+    return writeObject(this.directory, 'blob', Buffer.from(content));
   }
 
   writeCommit(commit: NewCommit): string {
-    return this.#writeObject('commit', Buffer.from(formatCommit(commit)));
+    return writeObject(this.directory, 'commit', Buffer.from(formatCommit(commit)));
   }
 
   writeTree(base: string | undefined, changes: TreeChange[]): string {
     const records = changes.map(({ path, mode, sha }) => `${sha ? mode : 0} ${sha ?? noCommit}\t${path}\0`);
-    this.run(['read-tree', base ?? '--empty']);
+    if (base) this.run(['read-tree', base]);
+    else rmSync(this.#environment.GIT_INDEX_FILE!, { force: true });
     this.run(['update-index', '-z', '--index-info'], records.join(''));
     return this.run(['write-tree']).toString().trim();
   }
 
-  // A process for each file would dominate the time that it takes to create a repository.
-  #writeObject(type: string, content: Buffer): string {
-    const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
-    const sha = createHash('sha1').update(object).digest('hex');
-    const path = join(this.directory, 'objects', sha.slice(0, 2), sha.slice(2));
-    mkdirSync(dirname(path), { recursive: true });
-    if (!existsSync(path)) writeFileSync(path, deflateSync(object));
-    return sha;
+  /** A push's objects are packed, or still in quarantine. */
+  #read(type: string, sha: string): Buffer {
+    return readObject(this.directory, sha)?.content ?? this.run(['cat-file', type, sha]);
   }
 
   #spawn(args: string[], input?: string) {

@@ -57,9 +57,7 @@ export function pushPayload(
   const { before, after } = update;
   const created = before === noCommit;
   const deleted = after === noCommit;
-  const added = deleted
-    ? []
-    : git.lines(['rev-list', '--reverse', after, '--not', ...(created ? earlierTips : [before])]);
+  const added = deleted ? [] : git.commitsOf([after], created ? earlierTips : [before]);
   const commits = added.map((sha) => pushedCommit(repository, sha));
   // Only this event gives a repository's times as seconds.
   const seconds = {

@@ -67,7 +67,9 @@ function comesFrom(pull: Pull, repository: Repository, branch: string): boolean 
 
 function refresh({ repository: { git, world }, pull, number, user }: PullThread): void {
   const { head, base } = pull;
-  const tree = git.attempt(['merge-tree', '--write-tree', base.sha, head.sha]);
+  const tree = git.isAncestor(base.sha, head.sha)
+    ? git.readCommit(head.sha).tree
+    : git.attempt(['merge-tree', '--write-tree', base.sha, head.sha]);
   const merge = {
     parents: [base.sha, head.sha],
     author: identityOf(world, user),
@@ -82,7 +84,7 @@ function refresh({ repository: { git, world }, pull, number, user }: PullThread)
   const summary = git.attempt(['diff', '--shortstat', `${base.sha}...${head.sha}`]) ?? '';
   const count = (noun: string) => Number(new RegExp(`(\\d+) ${noun}`).exec(summary)?.[1] ?? 0);
   pull.size = {
-    commits: git.lines(['rev-list', `${base.sha}..${head.sha}`]).length,
+    commits: git.commitsOf([head.sha], [base.sha]).length,
     additions: count('insertion'),
     deletions: count('deletion'),
     changed_files: count('file'),
