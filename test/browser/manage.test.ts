@@ -43,8 +43,11 @@ test('spend is charted and exported, and the list pages through its runs', async
 
   await storeHistory(world.bot().engine.store, `github-${world.repository.id}`);
   await page.reload();
-  await see(page, 'Cache hit rate');
   await see(page, 'acme/shop, today');
+  const charts = await page.getByRole('main').innerText();
+  expect(charts).toMatch(/Cache hit rate\s+84%.*65 of 86 offered/s);
+  expect(charts).toMatch(/By agent.*verifier.*By model.*google\/small.*By person.*admin/s);
+  expect(charts).toMatch(/acme, this month.*applied, by agent.*general\s+76% · 16 of 21/s);
   const chart = page.getByRole('slider');
   const today = await chart.getAttribute('aria-valuetext');
   await chart.press('ArrowLeft');
@@ -73,6 +76,9 @@ test('an admin changes settings and agents, each by a pull request', async () =>
   const setting = (name: string, option: string) =>
     page.getByRole('radiogroup', { name }).getByRole('radio', { name: option, exact: true });
   expect(await setting('Cost ceiling', '$1.25').isChecked()).toBe(true);
+  expect(await page.getByRole('radiogroup', { name: 'Cost ceiling' }).innerText()).toMatch(
+    /\$0\.50\s+\$1\.25\s+\$2\.00/,
+  );
   expect(await setting('Time ceiling', '30 min').isDisabled()).toBe(true);
   await setting('Cost ceiling', '$0.50').check();
   await setting('Time ceiling', 'Unlimited').check();

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { openWorld } from '../e2e/world.ts';
 import type { Script } from '../models/scripted-model.ts';
 import { cast, task, together } from '../support/casts.ts';
-import { dashboardEnv } from '../support/dashboard.ts';
+import { dashboardEnv, signIn } from '../support/dashboard.ts';
 import {
   bash,
   call,
@@ -10,6 +10,7 @@ import {
   DEBUG_CART,
   hang,
   isReview,
+  playing,
   read,
   say,
   verdict,
@@ -107,6 +108,9 @@ test('a maintainer signs in, watches runs, acts on them and reads one', async ()
   await inspect(page, 'steps');
   await press(page, 'Prompt & setup');
   await see(page, 'System prompt');
+  expect(await page.getByRole('main').innerText()).toMatch(
+    /Task\s+why is this failing\?.*debugger \(built-in\).*claude\S+\s+(?:chosen by|Muster’s default).*bash.*\d of at most \d+.*\d fresh/s,
+  );
   await inspect(page, 'setup');
 
   await page.goto(/\[transcript\]\((.+?)\)/.exec(result.body)![1]!);
@@ -177,6 +181,42 @@ test('a proposed team is accepted with one click, and its members nest under it'
     'checker',
   ]);
   await inspect(page, 'team');
+});
+
+test('a run’s pictures are shown with its report and its steps, to those who may see it', async () => {
+  const banner = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 100"><rect width="400" height="100" fill="#eee"/><text x="20" y="60" font-size="28" fill="#ccc">The shop</text></svg>`;
+  const patches = [{ selector: 'rect', action: 'attributes', attributes: { fill: '#123' } }];
+  const world = await openWorld(
+    playing([call('canvas_edit', { path: 'banner.svg', patches }), say('The name now stands out.')]),
+    { env: await dashboardEnv(), settings: 'review: false\n', files: { 'banner.svg': banner } },
+  );
+  await world.result(world.repository.openIssue({ body: '@designer make the banner readable' }));
+  const page = await openPage();
+  await page.goto(`${world.url()}/dashboard/auth/sign-in`);
+  await press(page, 'maintainer');
+  await press(page, 'designer');
+  const widths = () =>
+    page.evaluate(`[...document.querySelectorAll('main img')].map((img) => img.naturalWidth)`);
+  await expect.poll(widths, { timeout: 30_000 }).toEqual([1280, 1280]);
+  const [before, after] = await Promise.all(
+    ['before', 'after'].map((name) => page.getByAltText(`banner.svg, ${name}`).getAttribute('src')),
+  );
+  expect(before).not.toBe(after);
+  await inspect(page, 'pictures');
+
+  await press(page, 'Steps');
+  await page.locator('summary', { hasText: 'canvas_edit' }).click();
+  await page.locator(`img[src="${after}"]`).waitFor();
+  await inspect(page, 'pictures-step');
+
+  const path = after!.replace('/dashboard/api', '');
+  const [maintainer, outsider] = [
+    await signIn(world.url(), 'maintainer'),
+    await signIn(world.url(), 'outsider'),
+  ];
+  expect((await maintainer.get(path)).headers.get('content-type')).toBe('image/png');
+  expect((await outsider.get(path)).status).toBe(404);
+  expect(await (await maintainer.get(path.replace(/\/pictures.*/, ''))).text()).not.toContain('iVBORw0KGg');
 });
 
 test('without its settings, the dashboard says which are missing', async () => {

@@ -54,6 +54,8 @@ function settingView(operator: Operator, field: Field, chosen: unknown): Setting
   if (!value && isPlain(chosen)) {
     value = field.show(chosen);
     options.push({ value, meaning: chosen, label: value, isAllowed: true });
+    if (typeof chosen === 'number')
+      options.sort((first, second) => Number(first.meaning) - Number(second.meaning));
   }
   return {
     key,
