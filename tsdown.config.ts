@@ -17,13 +17,18 @@ export default defineConfig({
   // zod is installed only for its types, which the library's refer to.
   deps: {
     onlyBundle: false,
-    alwaysBundle: ['zod'],
+    alwaysBundle: [/^zod/],
     dts: { alwaysBundle: [/^@muster\//], neverBundle: ['zod'] },
   },
   dts: { entry: 'packages/engine/src/library/index.ts' },
-  plugins: [license({ thirdParty: { output: 'dist/third-party-licences.txt' } })],
-  // gray-matter's JavaScript engine, which the registry turns off, holds an `eval`.
-  checks: { eval: false },
+  plugins: [
+    license({ thirdParty: { output: 'dist/third-party-licences.txt' } }),
+    // The registry uses none of gray-matter's parsers, which are a tenth of what `muster run` would load.
+    {
+      name: 'no-parsers',
+      load: (id: string) => (id.endsWith('/gray-matter/lib/engines.js') ? 'module.exports = {};' : null),
+    },
+  ],
   // Node loads pure ASCII about a tenth faster. Lines and names stay as they are, for stack traces.
   outputOptions: { comments: false, charset: 'ascii' },
   report: false,
