@@ -33,7 +33,11 @@ export async function createCommit(
     return isInline(edit) ? { path, mode, type, content: content?.toString() } : { path, mode, type, sha };
   });
   const wanted = { ...address(repo), base_tree: baseTree, tree: entries };
-  const created = await upload(bot, repo, wanted, ({ rest }) => rest.git.createTree(wanted));
+  // A fix can undo all that one side of a merge brought, and GitHub refuses a tree of no edits.
+  const created =
+    edits.length > 0
+      ? await upload(bot, repo, wanted, ({ rest }) => rest.git.createTree(wanted))
+      : { sha: baseTree };
   if (created.sha !== tree) throw new MusterError('GitHub built other files than the ones that were tested.');
 
   const commitWith = (lines: string[]): Promise<Upload> => {
