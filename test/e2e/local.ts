@@ -12,7 +12,7 @@ import { type Script, type ScriptedProvider, startScriptedModel } from '../model
 import { isReview } from '../support/scripts.ts';
 import { BROKEN_SHOP, writeFiles } from '../support/shop.ts';
 
-const MAIN = join(import.meta.dirname, '../../apps/cli/src/main.ts');
+export const MAIN = join(import.meta.dirname, '../../apps/cli/src/main.ts');
 
 export interface ProjectOptions {
   /** Added to the broken shop, and committed. */

@@ -1,10 +1,12 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { receiptOf } from '@muster/budget';
 import { MusterError } from '@muster/events';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Script, Turn } from '../models/scripted-model.ts';
 import { APPROVE, hang, lastText, read, say, verdict, write } from '../support/scripts.ts';
 import { cast, proposal, role } from '../support/teams.ts';
-import { openProject } from './local.ts';
+import { MAIN, openProject } from './local.ts';
 import { openTeam } from './team-world.ts';
 import { openWorld } from './world.ts';
 
@@ -79,6 +81,22 @@ test.each([
   expect(team.repository.botChecks()[0]!.conclusion).toBe(conclusion);
 });
 
+test('a retry after Keep neither moves nor deletes what was kept', async () => {
+  const team = await openTeam({
+    planner: [proposal([role('ant'), role('b')])],
+    b: atSecondTry('b', () => BROKEN),
+  });
+  team.accept();
+  (await team.result(team.issue)).tick('Keep');
+  await team.said(team.issue, '**Kept**');
+  const kept = team.repository.branches();
+  team.issue.comment('/muster retry b');
+  (await team.result(team.issue, 2)).tick('Discard');
+  await team.said(team.issue, '**Discarded**');
+  expect(team.repository.branches()).toEqual(kept);
+  expect(team.repository.paths(`muster/team/${team.id}`)).not.toContain('b.txt');
+});
+
 test('a parent that meets an error ends with it, after its children and with their reports', async () => {
   const stuck = Promise.withResolvers<void>();
   const team = await openTeam({
@@ -122,3 +140,33 @@ test('in a terminal, --retry runs one specialist again and --resume all that are
   const third = await project.cli(['team', '--resume', idIn(second)]);
   expect(third).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('has a proved change') });
 });
+
+// util-linux's `script` gives the command a terminal.
+test.runIf(process.platform === 'linux')(
+  'at a prompt, a bad answer is asked again, and Apply is offered',
+  async () => {
+    const project = await openProject(cast({ planner: [proposal([role('ant'), role('b')])] }), { files });
+    const command = `stty cols 120 rows 50; exec '${process.execPath}' '${MAIN}' team --no-review Write.`;
+    const terminal = spawn('script', ['-qec', command, '/dev/null'], {
+      cwd: project.directory,
+      env: project.env,
+    });
+    onTestFinished(() => void terminal.kill());
+    const closed = once(terminal, 'close');
+    let screen = '';
+    terminal.stdout.setEncoding('utf8').on('data', (text: string) => (screen += text));
+
+    for (const [prompt, answer] of [
+      [/Proposed team.*Your answer/s, 'yes'],
+      [/is not an answer.*Your answer/s, 'limit ant 9'],
+      [/never raised.*Your answer/s, 'remove b'],
+      [/revision 2.*Your answer/s, 'accept'],
+      [/has a proved change.*What should become/s, ''],
+    ] as const) {
+      await expect.poll(() => screen, { timeout: 60_000 }).toMatch(prompt);
+      terminal.stdin.write(`${answer}\r`);
+    }
+    expect(await closed).toEqual([0, null]);
+    expect(project.git('status', '--short')).toBe('?? ant.txt');
+  },
+);

@@ -60,7 +60,7 @@ export function planRun(
     input: needsNoInput ? undefined : checkedInput(agent, request.input, request.task),
     ultra,
     role: 'agent',
-    branch: `muster/${agent.name.replaceAll(/[^\w-]+/g, '-')}/${request.id}`,
+    branch: branchFor(agent, request.id),
     ancestors: [],
     model,
     ceiling: options.budget ?? Math.min(agent.maxCost ?? policy.cost, policy.maxCost),
@@ -107,4 +107,8 @@ function tooMuch(what: string, asked: string, maximum: string, key: string): Mus
   return new MusterError(
     `${what} of ${asked} is over the maximum of ${maximum}. Ask for less, or have the operator raise \`maximums.${key}\`.`,
   );
+}
+
+export function branchFor({ name }: AgentDefinition, id: string): string {
+  return `muster/${name.replaceAll(/[^\w-]+/g, '-')}/${id}`;
 }

@@ -73,5 +73,7 @@ export async function deleteSpecialistBranches(bot: Bot, runId: string): Promise
   const { spec, decision, result } = tree.state;
   if (decision?.kind === 'apply' && result?.reason !== 'done') return;
   const { repo } = (await currentOrigin(bot.books, spec)).thread;
-  for (const { state } of writersOf(tree)) await deleteRunBranch(bot, repo, state.spec.branch);
+  // The others were kept with an earlier result, before a retry.
+  const own = writersOf(tree).filter(({ state }) => state.spec.branch.startsWith(spec.branch));
+  for (const { state } of own) await deleteRunBranch(bot, repo, state.spec.branch);
 }

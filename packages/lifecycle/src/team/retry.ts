@@ -11,6 +11,7 @@ import { MENDER_CALL, standingsOf } from '@muster/team-planner';
 import { runAccount } from '../accounts.ts';
 import { runJob } from '../jobs.ts';
 import { amend, readRun, treeOf } from '../logs.ts';
+import { branchFor } from '../plan-run.ts';
 import { runId } from '../run-id.ts';
 import type { Services } from '../services.ts';
 
@@ -82,7 +83,10 @@ async function followUp(
   });
 
   const timeMs = timeUsed(earlier) + spec.policy.timeMs;
-  await services.store.runs.create({ ...spec, id, follows: spec.id, requestedBy: by, timeMs }, []);
+  // A branch that was kept is the person's: the work goes on from it, on another.
+  const { decision } = await readRun(services.store, spec.id);
+  const branch = decision ? branchFor(spec.agent, id) : spec.branch;
+  await services.store.runs.create({ ...spec, id, branch, follows: spec.id, requestedBy: by, timeMs }, []);
   await carryCost(services, id, spec.ceiling, spent);
   const reviewers = new Set(
     earlier.children.flatMap(({ state }) => (state.spec.role === 'reviewer' ? state.id : [])),

@@ -37,7 +37,7 @@ export async function runTeamToEnd(run: Run): Promise<void> {
   const shortfalls = whatFellShort(tree);
   // What a failed specialist left undone is for a retry, under the limit and tools that were accepted for it.
   if (shortfalls.length === 0) await finish(run, roster, teamReport(tree));
-  const findings = await assess(run, teamReport(tree));
+  const findings = await assess(run, teamReport(await treeOf(services.store, state)));
   await journal.append(await endEvent(services, state, endingOf(shortfalls), findings));
 }
 
