@@ -198,15 +198,22 @@ describe('@debugger on a failing pull request', () => {
   });
 
   it('never shows one of the operator’s own secrets, whatever its shape', async () => {
-    const secret = 'an-operators-plain-password';
-    const turns = [bash(`echo ${secret} > notes.txt`), say(`- src/cart.js:1 should not use ${secret}`)];
+    const secret = 'Qz7operators*[pass]_`word`&<and>. more';
+    // The comment cuts a command at 100 characters, and the receipt at 160 and 200.
+    const cut = [78, 138, 178].map((length) => bash(`true ${'x'.repeat(length)} '${secret}'`));
+    const turns = [
+      bash(`echo '${secret}' > notes.txt`),
+      ...cut,
+      read(`absent ${secret}`),
+      say(`- src/cart.js:1 should not use ${secret}`),
+    ];
     const world = await openWorld(playing(turns), {
       settings: 'review: false\n',
       env: { A_PASSWORD: secret },
     });
     const { body } = await world.result(world.repository.openIssue({ body: '@debugger' }));
     expect(body).toContain('<code>notes.txt</code> would gain a secret');
-    expect(JSON.stringify(world.github.requests.map((request) => request.body))).not.toContain(secret);
+    expect(JSON.stringify(world.github.requests.map((request) => request.body))).not.toContain('Qz7oper');
   });
 
   it('cannot be made to ping, close, command or forge through its report, however long', async () => {

@@ -1,3 +1,4 @@
+import { guardSecrets } from '@muster/events';
 import { createLifecycle, type Host, type Lifecycle } from '@muster/lifecycle';
 import { createModels, type Models } from '@muster/models';
 import type { Program, Tool } from '@muster/runner';
@@ -68,6 +69,7 @@ export async function openEngine({
     })),
   });
   const secrets = secretsOf(operator);
+  guardSecrets(secrets);
   const web = { searxngUrl: settings.web?.searxng_url, privateHosts: settings.web?.private_hosts ?? [] };
   const toolSettings = {
     env,

@@ -50,6 +50,15 @@ test('redacts known values, encoded or overlapping', () => {
 });
 
 test.each([
+  ['key open/sesame…', 'key [redacted]…'],
+  ['open/sesame s\n[… 9 more characters]', '[redacted]\n[… 9 more characters]'],
+  ['[…]same street now', '[…][redacted] now'],
+  ['open/sesame and same street…', 'open/sesame and same street…'],
+])('redacts what a cut leaves of a known value: %j', (text, redacted) => {
+  expect(redactSecrets(text, ['open/sesame street'])).toBe(redacted);
+});
+
+test.each([
   'const token = process.env.GITHUB_TOKEN;',
   `task-${random(40)} sk-learn sk-proj-settings-panel-header-title ghs_token_for_the_installation`,
   `ghp_${'x'.repeat(36)}`,

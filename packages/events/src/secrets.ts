@@ -46,11 +46,21 @@ const NOT_A_PASSWORD =
 
 type Span = [start: number, end: number];
 
-/** Replaces well-known kinds of secret, and the exact `known` values, with `[redacted]`. */
+/** The spellings of this process's own secrets. Held here, so that no caller can escape or cut a text without them. */
+const guarded = new Set<string>();
+
+/** From now on these are redacted from any text, as well-known kinds of secret are. */
+export function guardSecrets(values: string[]): void {
+  for (const spelling of values.flatMap(spellingsOf)) guarded.add(spelling);
+}
+
+/** Replaces well-known kinds of secret, guarded ones and the `known` values with `[redacted]`. */
 export function redactSecrets(text: string, known: string[] = []): string {
+  const spellings = spellingsWith(known);
+  const spans = [...secretSpans(text, spellings), ...cutSpans(text, spellings)];
   let redacted = '';
   let copied = 0;
-  for (const [start, end] of [...secretSpans(text, known)].sort(([first], [second]) => first - second)) {
+  for (const [start, end] of spans.sort(([first], [second]) => first - second)) {
     if (start >= copied) redacted += text.slice(copied, start) + REDACTED;
     copied = Math.max(copied, end);
   }
@@ -58,15 +68,37 @@ export function redactSecrets(text: string, known: string[] = []): string {
 }
 
 export function findsSecret(text: string, known: string[] = []): boolean {
-  return !secretSpans(text, known).next().done;
+  return !secretSpans(text, spellingsWith(known)).next().done;
 }
 
-function* secretSpans(text: string, known: string[]): Generator<Span> {
-  for (const value of new Set(known.flatMap(spellingsOf))) {
-    for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
-      yield [at, at + value.length];
+function spellingsWith(known: string[]): Set<string> {
+  return known.length > 0 ? new Set([...guarded, ...known.flatMap(spellingsOf)]) : guarded;
+}
+
+function* placesOf(text: string, value: string): Generator<number> {
+  for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) yield at;
+}
+
+/** What is left of a secret in text that was cut earlier, such as a log's digest or a command's output. */
+function* cutSpans(text: string, spellings: Set<string>): Generator<Span> {
+  if (!text.includes('…')) return;
+  for (const value of spellings) {
+    for (const start of placesOf(text, value.slice(0, SHORTEST_KNOWN))) {
+      let end = start;
+      while (end - start < value.length && text[end] === value[end - start]) end += 1;
+      if (/^\s?\[?…/.test(text.slice(end, end + 3))) yield [start, end];
+    }
+    for (const at of placesOf(text, value.slice(-SHORTEST_KNOWN))) {
+      const end = at + SHORTEST_KNOWN;
+      let start = at;
+      while (start > 0 && text[start - 1] === value[value.length - (end - start) - 1]) start -= 1;
+      if (/…\]?\s?$/.test(text.slice(Math.max(0, start - 3), start))) yield [start, end];
     }
   }
+}
+
+function* secretSpans(text: string, spellings: Set<string>): Generator<Span> {
+  for (const value of spellings) for (const at of placesOf(text, value)) yield [at, at + value.length];
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (!NOT_A_TOKEN.test(token)) yield [index, index + token.length];
   }

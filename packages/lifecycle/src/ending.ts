@@ -2,6 +2,7 @@ import {
   type EventBody,
   plural,
   type Reason,
+  redactSecrets,
   type RunResult,
   type RunState,
   textOf,
@@ -46,7 +47,7 @@ export function reportSoFar({ turns, calls, steps }: RunState): string {
     .filter(({ target }) => target !== undefined)
     .slice(-LISTED_CALLS)
     .map(({ request, target = '', result }) => {
-      const [firstLine] = target.replaceAll('`', "'").split('\n');
+      const [firstLine] = redactSecrets(target).replaceAll('`', "'").split('\n');
       return `- ${request.toolName} \`${firstLine}\`: ${result?.outcome ?? 'interrupted'}`;
     });
   return [

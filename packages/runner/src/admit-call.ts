@@ -1,4 +1,4 @@
-import { type Call, MusterError, type ToolResult } from '@muster/events';
+import { type Call, MusterError, redactSecrets, type ToolResult } from '@muster/events';
 import { z } from 'zod';
 import { ask } from './ask-person.ts';
 import { judge } from './permissions/index.ts';
@@ -46,7 +46,7 @@ export async function admitCall(runtime: Runtime, call: Call): Promise<Admitted>
 export function failure(outcome: string, output: string): ToolResult {
   return {
     status: 'failed',
-    outcome: outcome
+    outcome: redactSecrets(outcome)
       .split(/\.\s|\n/, 1)
       .join('')
       .slice(0, 100),

@@ -1,4 +1,4 @@
-import { textOf } from '@muster/events';
+import { redactSecrets, textOf } from '@muster/events';
 import { type ModelReply, NoCallFits } from '@muster/models';
 import { z } from 'zod';
 import { dropToFallback, modelOf } from './fallback.ts';
@@ -42,7 +42,7 @@ export function generateTool(runtime: Runtime, onNoMoney: (error: NoCallFits) =>
     description: 'Ask the agent’s model.',
     input,
     effect: 'read',
-    target: ({ prompt }) => prompt.slice(0, 200).toWellFormed(),
+    target: ({ prompt }) => redactSecrets(prompt).slice(0, 200).toWellFormed(),
     async execute(call, { signal }) {
       await dropToFallback(runtime);
       const { parts, truncated } = await ask(call, signal);

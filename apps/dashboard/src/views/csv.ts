@@ -22,7 +22,7 @@ const AS_TEXT = { escape_formulas: true, quoted_string: true, record_delimiter: 
 
 /** One row a run, each with only its own cost, so that the column adds up. */
 export async function* csvOf(
-  { store, secrets }: Engine,
+  { store }: Engine,
   projects: Project[],
   fromDay: number,
 ): AsyncGenerator<string> {
@@ -35,18 +35,7 @@ export async function* csvOf(
       const thread = project && placeOf(run, project).name;
       const { id, parent, createdAt, agent, model, person, status, cost, task } = run;
       const started = new Date(createdAt).toISOString();
-      return [
-        id,
-        parent,
-        started,
-        thread,
-        agent,
-        model,
-        person,
-        status,
-        cost / 1e6,
-        redactSecrets(task, secrets),
-      ];
+      return [id, parent, started, thread, agent, model, person, status, cost / 1e6, redactSecrets(task)];
     });
     yield stringify(rows, AS_TEXT);
   }

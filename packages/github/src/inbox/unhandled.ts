@@ -25,7 +25,7 @@ export async function explainFailure(
   if (role === 'none') return;
 
   const next = isFinal(error) ? 'Once that is mended, ask again.' : 'It will keep trying.';
-  const cause = redactSecrets(messageOf(error), bot.engine.secrets);
+  const cause = redactSecrets(messageOf(error));
   const body = problemReply(sender, `Muster could not act on this. ${next}\n\n${cause}`);
   await (role === 'unknown'
     ? replyOnce(bot, thread, `unhandled/${threadKey(thread)}/${sender}`, body)

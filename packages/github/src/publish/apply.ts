@@ -106,7 +106,7 @@ export async function openPullRequest(
         head: branch,
         base: origin.pull?.baseBranch ?? repo.defaultBranch,
         title: wording.message.split('\n', 1).join(''),
-        body: pullRequestBody(state, { origin, publication: {}, secrets: bot.engine.secrets }),
+        body: pullRequestBody(state, { origin, publication: {} }),
       }),
   );
   return { pullRequest: created.data.number };

@@ -34,7 +34,7 @@ export async function ensureComment(bot: Bot, wanted: WantedComment): Promise<Po
   const { comments, cards } = bot.books;
   const marker = `<!-- muster:${hash('sha256', key).slice(0, 16)} -->`;
   // Diffs and commands are shown too, and only here is every part of every comment in one place.
-  const body = `${redactSecrets(wanted.body, bot.engine.secrets)}\n\n${marker}`;
+  const body = `${redactSecrets(wanted.body)}\n\n${marker}`;
 
   const known = (await comments.get(key)) ?? {};
   const bodyHash = hash('sha256', `${known.tamperings ?? 0}\n${body}`);

@@ -10,11 +10,7 @@ import type { Scene } from '../views/scene.ts';
 import { writeInTurn } from './outbox.ts';
 
 /** Posts a run's inline comments as one review, and says how many it has. Muster only ever comments: it never approves. */
-export async function publishInlineReview(
-  bot: Bot,
-  state: RunState,
-  { origin, secrets }: Scene,
-): Promise<number> {
+export async function publishInlineReview(bot: Bot, state: RunState, { origin }: Scene): Promise<number> {
   const { repo, number, inlineRoot } = origin.thread;
   const { commit, base, fork } = state.spec.source;
   const hasAny = state.result?.change ? fork : !inlineRoot && findingsIn(state).some(({ isLed }) => isLed);
@@ -23,7 +19,7 @@ export async function publishInlineReview(
   const { repository } = await bot.host.open(state.spec);
   const forkPoint = await repository.mergeBase(base, commit);
   const shown = forkPoint ? await repository.changeBetween(forkPoint, commit).then(spansShown, () => []) : [];
-  const wanted = inlineComments(state, shown, secrets);
+  const wanted = inlineComments(state, shown);
   if (wanted.length === 0) return 0;
 
   // Neither a second run nor a retry says the same thing twice.

@@ -30,7 +30,6 @@ export async function publishRun(bot: Bot, { key: runId }: JobAttempt): Promise<
   const scene: Scene = {
     origin: await currentOrigin(bot.books, tree.state.spec),
     publication: (await bot.books.publications.get(runId)) ?? {},
-    secrets: bot.engine.secrets,
     dashboardUrl: bot.app.dashboardUrl,
   };
   if (tree.state.spec.role === 'team') await publishTeam(bot, tree, scene);
@@ -120,7 +119,7 @@ async function publishQuestions(bot: Bot, tree: RunTree, scene: Scene): Promise<
       const isOpen = !asked.answer && !state.result;
       if (!isOpen && !(await bot.books.comments.get(key))) continue;
 
-      const body = questionComment(state, asked, tree.state.spec.requestedBy, scene);
+      const body = questionComment(state, asked, tree.state.spec.requestedBy);
       const { nodeId } = await ensureComment(bot, { key, thread, body, priority: 'result', card });
       if (isOpen) await watchReactions(bot, { card: { ...card, key }, thread, nodeId });
     }

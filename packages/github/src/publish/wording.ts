@@ -20,7 +20,7 @@ export async function wordingOf(
   const { settings } = await configurationOf(engine, app, thread.repo, configCommit);
   const { template, signOff } = settings.commit;
   return {
-    message: commitMessage(state, template, engine.secrets),
+    message: commitMessage(state, template),
     trailers: [
       `${RUN_TRAILER}: ${state.id}`,
       ...(typeof signOff === 'string' ? [`Signed-off-by: ${signOff}`] : []),

@@ -1,3 +1,4 @@
+import { guardSecrets } from '@muster/events';
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { commitText } from './commit-text.ts';
@@ -12,7 +13,7 @@ it('leaves nothing that names an issue, pings, switches CI off or forges a trail
     .map((pieces) => pieces.join(''));
   await fc.assert(
     fc.property(text, fc.integer({ min: 5, max: 80 }), (written, room) => {
-      expect(commitText(written, room, [])).not.toMatch(ACTS);
+      expect(commitText(written, room)).not.toMatch(ACTS);
     }),
     { seed: 1, numRuns: 5000 },
   );
@@ -26,5 +27,6 @@ it.each([
   ['gh-`7` and g*h-7', 'no. 7 and no. 7'],
   ['The key is a-very-secret-value.', 'The key is (redacted).'],
 ])('keeps %j readable', (written, kept) => {
-  expect(commitText(written, 100, ['a-very-secret-value'])).toBe(kept);
+  guardSecrets(['a-very-secret-value']);
+  expect(commitText(written, 100)).toBe(kept);
 });

@@ -20,8 +20,8 @@ const REWRITES: [RegExp, string][] = [
  * One line for a commit message, from text that a model or an outsider wrote. Commits are read in terminals and by
  * other tools for good, so what could act is taken out rather than split with invisible characters.
  */
-export function commitText(text: string, maxLength: number, secrets: string[]): string {
-  const line = cleaned(text, secrets).replaceAll(/\s+/g, ' ').trim();
+export function commitText(text: string, maxLength: number): string {
+  const line = cleaned(text).replaceAll(/\s+/g, ' ').trim();
   const cut = line.length > maxLength ? `${line.slice(0, maxLength - 1).replace(/ \S*$/, '')}…` : line;
   return REWRITES.reduce((result, [pattern, to]) => result.replace(pattern, to), cut.toWellFormed()).trim();
 }

@@ -24,12 +24,12 @@ export function withoutInvisibles(text: string): string {
 }
 
 /** What is done to all text, code included. Our markers go even from code, since the raw comment is read back. */
-export function cleaned(text: string, secrets?: string[]): string {
+export function cleaned(text: string): string {
   const plain = withoutInvisibles(
     text.replace(TERMINAL_CODE, (code) => (code.startsWith('\u001B') ? '' : code)),
   );
   const unmarked = plain.replace(/<!--\s*muster:[^<>]*-->/gi, '');
-  return redactSecrets(unmarked, secrets).replace(/<!--(?=\s*muster:)/gi, `<!${JOINER}--`);
+  return redactSecrets(unmarked).replace(/<!--(?=\s*muster:)/gi, `<!${JOINER}--`);
 }
 
 /** Prose that reads the same, but notifies nobody, commands no bot and closes no issue. */

@@ -16,9 +16,9 @@ const SYNTAX =
 const BLOCK_START = /^(?:[-+*](?=\s|$)|#(?=#*(?:\s|$))|>|~(?=~~)|[-=*_|:](?=[-=*_|:\s]*$))/;
 
 /** One paragraph, heading or table cell. */
-export function safeInline(tokens: Token[], secrets?: string[]): string {
+export function safeInline(tokens: Token[]): string {
   const parts = joined(partsOf(tokens)).map((part) =>
-    part.kind === 'break' ? part : { ...part, value: cleaned(part.value, secrets).replaceAll('\n', ' ') },
+    part.kind === 'break' ? part : { ...part, value: cleaned(part.value).replaceAll('\n', ' ') },
   );
   const written = parts.map((part, index) => write(part, parts.slice(index + 1, index + 6)));
   return written

@@ -8,8 +8,6 @@ import { type Pen, writeBlocks } from './write-blocks.ts';
 
 export interface SafeMarkdownOptions {
   maxBytes: number;
-  /** Exact values to redact, besides the well-known shapes. */
-  secrets?: string[];
   /** The address of the uncut text. */
   whole?: string;
 }
@@ -26,15 +24,15 @@ const htmlContentParser = new MarkdownIt({ ...PARSER_OPTIONS, linkify: true }).d
  * The one filter for text that a model or a user wrote. The text is parsed and written out again from a small
  * set of parts, so nothing in it can act on GitHub or reach into the template around it.
  */
-export function safeMarkdown(text: string, { maxBytes, secrets, whole }: SafeMarkdownOptions): string {
+export function safeMarkdown(text: string, { maxBytes, whole }: SafeMarkdownOptions): string {
   const pen: Pen = {
-    inline: (tokens) => safeInline(tokens, secrets),
+    inline: safeInline,
     // A suggestion would be a commit at one click that nothing has proved.
-    code: (code, language) => fenced(cleaned(code, secrets), /^suggestion/i.test(language) ? '' : language),
+    code: (code, language) => fenced(cleaned(code), /^suggestion/i.test(language) ? '' : language),
     html: (html) => writeBlocks(htmlContentParser.parse(withoutComments(html), {}), pen),
   };
   const notice = whole === undefined ? '_Cut to fit._' : `_Cut to fit: [read the whole text](${whole})._`;
-  return fit(cleaned(text, secrets), maxBytes, notice, (kept) => writeBlocks(parser.parse(kept, {}), pen));
+  return fit(cleaned(text), maxBytes, notice, (kept) => writeBlocks(parser.parse(kept, {}), pen));
 }
 
 /** A comment that is never closed stays, as text, so that the rest of a report is not lost. */

@@ -1,3 +1,4 @@
+import { guardSecrets } from '@muster/events';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseComment } from '../commands/grammar/index.ts';
@@ -12,7 +13,8 @@ import {
 } from './index.ts';
 import { markdown } from './markdown.ts';
 
-const safe = (text: string) => safeMarkdown(text, { maxBytes: 60_000, secrets: ['open-sesame'] });
+guardSecrets(['open-sesame']);
+const safe = (text: string) => safeMarkdown(text, { maxBytes: 60_000 });
 /** Shows the joiner. */
 const shown = (text: string) => text.replaceAll('\u2060', '·');
 
@@ -84,7 +86,7 @@ describe('for any text', () => {
   test('the filtered text fits, and cannot act or reach outside itself', async () => {
     await fc.assert(
       fc.property(texts, fc.integer({ min: 0, max: 400 }), (text, maxBytes) => {
-        const filtered = safeMarkdown(text, { maxBytes, secrets: ['open-sesame'] });
+        const filtered = safeMarkdown(text, { maxBytes });
         expect(Buffer.byteLength(filtered)).toBeLessThanOrEqual(maxBytes);
         expect(filtered).not.toContain('open-sesame');
         expectHarmless(filtered);

@@ -13,19 +13,19 @@ const LINE = /(.{1,72}|\S+)(?: |$)/g;
 export const RUN_TRAILER = 'Muster-Run';
 
 /** Fills in the repository's template. No field can close an issue, ping anyone or switch CI off. */
-export function commitMessage(state: RunState, template: string, secrets: string[]): string {
+export function commitMessage(state: RunState, template: string): string {
   const { spec, result } = state;
   const [opening = ''] = (result?.reason === 'done' ? result.report : '')
     .split(/\n\s*\n/)
     .filter((paragraph) => /^(?!#+ |```)\S/.test(paragraph.trim()));
   const proof = result?.proof && describeProof(result.proof, (text) => text);
-  const subject = commitText(subjectOf(state, secrets), 100, secrets);
+  const subject = commitText(subjectOf(state), 100);
   const fields: Record<CommitField, string> = {
     subject,
     lower_subject: subject.replace(/^./, (letter) => letter.toLowerCase()),
-    summary: wrapped(commitText(opening, LONGEST_SUMMARY, secrets)),
-    proof: proof?.text ? wrapped(commitText(`${proof.title}: ${proof.text}`, LONGEST_SUMMARY, secrets)) : '',
-    agent: commitText(spec.agent.name, LONGEST_NAME, secrets),
+    summary: wrapped(commitText(opening, LONGEST_SUMMARY)),
+    proof: proof?.text ? wrapped(commitText(`${proof.title}: ${proof.text}`, LONGEST_SUMMARY)) : '',
+    agent: commitText(spec.agent.name, LONGEST_NAME),
     requester: spec.requestedBy,
     number: String(originOf(spec).thread.number),
   };
@@ -37,9 +37,9 @@ export function commitMessage(state: RunState, template: string, secrets: string
 }
 
 /** Names what was seen to go from red to green; failing that the issue; failing that the files. */
-function subjectOf({ spec, result }: RunState, secrets: string[]): string {
+function subjectOf({ spec, result }: RunState): string {
   const { topic } = originOf(spec);
-  const short = (text: string): string => commitText(text, LONGEST_NAME, secrets);
+  const short = (text: string): string => commitText(text, LONGEST_NAME);
   const { status, before, check } = result?.proof ?? {};
   const isMended = status === 'proved';
   const test = isMended && before?.output.split('\n').map(testNameOf).find(Boolean);

@@ -5,6 +5,7 @@ import {
   HELD_BECAUSE,
   objectionsIn,
   type Proof,
+  redactSecrets,
   type RunState,
 } from '@muster/events';
 import { codeBlock, inlineText, safeMarkdown } from '../text/index.ts';
@@ -57,5 +58,5 @@ export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: 
 
 /** Muster's own words around paths and output that are not its own. */
 export function sentence(text: string, maxBytes: number): string {
-  return safeMarkdown(text.replaceAll(/\s*\n\s*/g, ' '), { maxBytes }).trim();
+  return safeMarkdown(redactSecrets(text).replaceAll(/\s*\n\s*/g, ' '), { maxBytes }).trim();
 }

@@ -13,12 +13,12 @@ export interface InlineComment extends Span {
 }
 
 /** What a run has to say on the lines that a pull request shows: a fork's fix, or else a reviewer's findings. */
-export function inlineComments(state: RunState, shown: Span[], secrets: string[]): InlineComment[] {
+export function inlineComments(state: RunState, shown: Span[]): InlineComment[] {
   const { result, spec } = state;
   if (result?.change) return spec.source.fork ? fixAsSuggestions(state, shown) : [];
   return findingsIn(state)
     .filter(({ isLed }) => isLed)
-    .map((finding) => findingComment(state, finding, secrets))
+    .map((finding) => findingComment(state, finding))
     .filter((comment) => liesWithin(comment, shown))
     .slice(0, MOST_COMMENTS);
 }
@@ -36,7 +36,7 @@ function fixAsSuggestions(state: RunState, shown: Span[]): InlineComment[] {
   });
 }
 
-function findingComment(state: RunState, { citation, text }: Finding, secrets: string[]): InlineComment {
+function findingComment(state: RunState, { citation, text }: Finding): InlineComment {
   const [block = '', indent = '', , code = ''] = SUGGESTION.exec(text) ?? [];
   const prose = text
     .replace(block, '')
@@ -46,13 +46,13 @@ function findingComment(state: RunState, { citation, text }: Finding, secrets: s
     .split('\n')
     .slice(0, -1)
     .map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
-  const isSuggested = block !== '' && code.length <= LONGEST_SUGGESTION && !findsSecret(code, secrets);
+  const isSuggested = block !== '' && code.length <= LONGEST_SUGGESTION && !findsSecret(code);
   return {
     path: citation.path,
     line: citation.line,
     endLine: citation.endLine ?? citation.line,
     body: paragraphs(
-      safeMarkdown(prose, { maxBytes: 8000, secrets }).trim(),
+      safeMarkdown(prose, { maxBytes: 8000 }).trim(),
       isSuggested && suggestionBlock(lines),
       `<sub>${nameOf(state)}${isSuggested ? ' · this suggestion has not been tested' : ''}</sub>`,
     ),

@@ -2,7 +2,6 @@ import type { Answer, RunState } from '@muster/events';
 import { codeBlock, inlineText, safeMarkdown } from '../text/index.ts';
 import { box } from './boxes.ts';
 import { code, nameOf, paragraphs } from './markup.ts';
-import type { Scene } from './scene.ts';
 
 const OPTIONS_SHOWN = 10;
 
@@ -10,7 +9,6 @@ export function questionComment(
   state: RunState,
   { question, answer }: RunState['questions'][number],
   asker: string,
-  { secrets }: Scene,
 ): string {
   const isApproval = question.kind === 'approval';
   const boxes = isApproval
@@ -24,7 +22,7 @@ export function questionComment(
   const isOpen = !answer && !state.result;
   return paragraphs(
     `${nameOf(state)} ${isApproval ? 'needs approval' : 'has a question'} · for @${asker}`,
-    safeMarkdown(question.text, { maxBytes: 8000, secrets }),
+    safeMarkdown(question.text, { maxBytes: 8000 }),
     question.target && codeBlock(question.target, { maxBytes: 40_000 }),
     isOpen
       ? paragraphs(boxes.join('\n'), `<sub>${how} The run’s clock is stopped until then.</sub>`)

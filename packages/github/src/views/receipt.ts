@@ -56,20 +56,20 @@ export function receiptCheck(tree: RunTree, scene: Scene): ReceiptCheck {
     conclusion: receipt.doubts.length === 0 ? 'success' : 'neutral',
     output: {
       title: dotted(receipt.doubts.join(', ') || describeEnding(state), cost),
-      summary: fitted((room) => redactSecrets(summary(state, receipt, scene, room), scene.secrets)),
+      summary: fitted((room) => summary(state, receipt, scene, room)),
       text: fitted(
         (room) =>
           paragraphs(
             scene.parcel,
             '## Report',
             reportOf(state, scene, room),
-            originalReport(state, scene, room / 2),
+            originalReport(state, room / 2),
           ),
         60_000,
       ),
     },
     actions: canDecide ? actionsFor(state, scene) : [],
-    annotations: findings.slice(0, MOST_ANNOTATIONS).map((finding) => annotation(finding, scene)),
+    annotations: findings.slice(0, MOST_ANNOTATIONS).map(annotation),
   };
 }
 
@@ -159,27 +159,29 @@ function jsonOf({ result }: RunState, receipt: Receipt, room: number): object {
     rows: receipt.rows.slice(0, most),
     commands: receipt.commands
       .slice(-most)
-      .map((entry) => ({ ...entry, command: entry.command.slice(0, 200) })),
-    denied: receipt.denied.slice(-most).map((entry) => ({ ...entry, target: entry.target.slice(0, 200) })),
+      .map((entry) => ({ ...entry, command: redactSecrets(entry.command).slice(0, 200) })),
+    denied: receipt.denied
+      .slice(-most)
+      .map((entry) => ({ ...entry, target: redactSecrets(entry.target).slice(0, 200) })),
     files: change?.files.slice(0, most),
     held: held?.slice(0, most),
     proof: proof && {
       status: proof.status,
       commit: proof.commit,
       mergeOf: proof.mergeOf,
-      command: proof.check?.command.slice(0, 1000),
+      command: proof.check && redactSecrets(proof.check.command).slice(0, 1000),
     },
     review: review?.verdict,
   };
 }
 
-function annotation({ citation, text }: Finding, { secrets }: Scene): ReceiptCheck['annotations'][number] {
+function annotation({ citation, text }: Finding): ReceiptCheck['annotations'][number] {
   const { path, line, endLine = line } = citation;
   return {
     path,
     start_line: line,
     end_line: endLine,
     annotation_level: 'notice',
-    message: redactSecrets(text, secrets).slice(0, 4000),
+    message: redactSecrets(text).slice(0, 4000),
   };
 }

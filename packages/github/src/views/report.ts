@@ -8,13 +8,13 @@ export function reportOf(state: RunState, scene: Scene, maxBytes: number, receip
   const { report = '', citations = [], output } = state.result ?? {};
   if (output !== undefined) {
     const json = `\`\`\`json\n${JSON.stringify(output, undefined, 2)}\n\`\`\``;
-    return safeMarkdown(json, { maxBytes, secrets: scene.secrets, whole });
+    return safeMarkdown(json, { maxBytes, whole });
   }
   const links = citations.flatMap((citation) => {
     const commit = commitWith(citation, state, scene);
     return commit ? [{ text: citation.text, url: permalink(citation, commit, scene) }] : [];
   });
-  return linkCitations(safeMarkdown(report, { maxBytes, secrets: scene.secrets, whole }), links);
+  return linkCitations(safeMarkdown(report, { maxBytes, whole }), links);
 }
 
 function commitWith(

@@ -29,14 +29,14 @@ export function resultComment(tree: RunTree, scene: Scene): string {
   return fitted((room) =>
     paragraphs(
       dotted(`${nameOf(state)} ${describeEnding(state)}`, `for @${state.spec.requestedBy}`, ruleNote(scene)),
-      whyItEnded(state, scene),
+      whyItEnded(state),
       isTeam && teamAccount(tree, scene, room / 2),
       state.steps > 0 && reportOf(state, scene, room / 2, receipt),
       gallerySection(scene),
       evidenceOf(state, room / 4),
       !isTeam && childBlocks(tree, scene, room / 2),
       changeSection(state, scene, state.spec.source.fork ? room : room / 3),
-      originalReport(state, scene, room / 8),
+      originalReport(state, room / 8),
       callLog(state, room / 8),
       controls(state, scene),
       isTeam && retryBoxes(tree),
@@ -56,26 +56,22 @@ export function badge({ result }: RunState): string | undefined {
   );
 }
 
-export function originalReport(
-  { result }: RunState,
-  { secrets }: Scene,
-  maxBytes: number,
-): string | undefined {
+export function originalReport({ result }: RunState, maxBytes: number): string | undefined {
   if (result?.review?.verdict !== 'rewritten') return undefined;
-  return folded('The report before review', safeMarkdown(result.review.original, { maxBytes, secrets }));
+  return folded('The report before review', safeMarkdown(result.review.original, { maxBytes }));
 }
 
 function ruleNote({ origin: { rule } }: Scene): string | undefined {
   return rule && `by the rule for the ${rule.kind === 'check' ? 'failed check' : 'label'} ${code(rule.name)}`;
 }
 
-function whyItEnded({ result, supersededBy, start, spec }: RunState, { secrets }: Scene): string | undefined {
+function whyItEnded({ result, supersededBy, start, spec }: RunState): string | undefined {
   if (!result?.detail) return undefined;
   const next =
     supersededBy || (spec.role === 'team' && result.reason === 'error')
       ? ''
       : ` \`/muster continue\` ${start ? 'picks up where it left off' : 'tries again'}.`;
-  return quotedBlock(`${safeMarkdown(result.detail, { maxBytes: 2000, secrets }).trim()}${next}`);
+  return quotedBlock(`${safeMarkdown(result.detail, { maxBytes: 2000 }).trim()}${next}`);
 }
 
 /** Each child's report is posted whatever became of its parent. */

@@ -6,7 +6,6 @@ import type { Origin } from '../origin.ts';
 export interface Scene {
   origin: Origin;
   publication: Publication;
-  secrets: string[];
   dashboardUrl?: string;
   /** Those of a team's specialists that are on GitHub. */
   branches?: string[];

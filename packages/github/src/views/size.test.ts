@@ -25,7 +25,6 @@ const scene: Scene = {
     configCommit: 'a1b2c3d',
   },
   publication: {},
-  secrets: [],
 };
 
 /** A run with too much of everything, in a character that grows when it is escaped or encoded. */
@@ -71,7 +70,7 @@ it.each(['&', '🙂'])('every view of a run that is full of %s fits GitHub’s l
   const views = {
     progress: progressComment(crowdedRun(character, false)),
     result: resultComment(tree, scene),
-    question: questionComment(runWith([]), { question }, 'maintainer', scene),
+    question: questionComment(runWith([]), { question }, 'maintainer'),
     summary,
     text,
   };

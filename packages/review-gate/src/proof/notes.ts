@@ -1,4 +1,4 @@
-import { type Check, plural, type Trial } from '@muster/events';
+import { type Check, plural, redactSecrets, type Trial } from '@muster/events';
 import { foreignPlatform, type Reading } from './red.ts';
 
 /** Why a check did not show the failure without the change. */
@@ -38,7 +38,9 @@ export function testsAloneSuffice(paths: string[]): string {
 }
 
 export function code(text: string): string {
-  const line = text.replace(/[`\s]+/g, ' ').trim();
+  const line = redactSecrets(text)
+    .replace(/[`\s]+/g, ' ')
+    .trim();
   return `\`${line.length > 120 ? `${line.slice(0, 119).toWellFormed()}…` : line}\``;
 }
 
