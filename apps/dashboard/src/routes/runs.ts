@@ -25,14 +25,9 @@ export function runRoutes(backend: Backend): Hono<Visit> {
   const { summaries } = backend.engine.store;
   const routes = new Hono<Visit>();
 
-  /** Most texts are far shorter than a key, and spelling out each key for each of them is most of a list's time. */
-  function secretsThatFit(text: string): string[] {
-    return backend.engine.secrets.filter((secret) => secret.trim().length <= text.length);
-  }
-
   function redacted(context: Context, view: object): Response {
     const json = JSON.stringify(view, (_, value: unknown) =>
-      typeof value === 'string' ? redactSecrets(value, secretsThatFit(value)) : value,
+      typeof value === 'string' ? redactSecrets(value) : value,
     );
     return context.body(json, 200, { 'content-type': 'application/json' });
   }
