@@ -175,13 +175,15 @@ describe('inline review comments', () => {
     const report = `Two things.\n\n- \`src/cart.js:6\`: divides by 10.\n\n  \`\`\`suggestion\n  ${fixedLine}\n  \`\`\`\n- test/cart.test.js:5 is not in the diff.`;
     const world = await openWorld(playing([say(report)]), QUICK);
     const pull = world.failingPull();
+    pull.inlineComment({ path: 'src/cart.js', line: 6, body: 'Hm.' }, { as: 'ghost' });
     pull.comment('@explorer review this');
     await world.result(pull);
     pull.comment('@explorer --fresh review this');
     await world.result(pull, 2);
 
-    expect(pull.reviews()).toMatchObject([{ state: 'COMMENTED' }]);
+    expect(pull.reviews().slice(1)).toMatchObject([{ state: 'COMMENTED' }]);
     expect(pull.inlineComments()).toMatchObject([
+      { author: 'ghost' },
       {
         inline: { path: 'src/cart.js', line: 6 },
         body: expect.stringContaining(`divides by 10.\n\n\`\`\`suggestion\n${fixedLine}\n\`\`\``),

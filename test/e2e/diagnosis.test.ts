@@ -69,7 +69,11 @@ describe('a failure that only the merge has', () => {
       files: { rate: '180\n' },
     });
     const pull = world.repository.openPullRequest({ fork, files: { rate: '18\n' } });
-    const base = world.repository.push({ 'total.sh': 'cat rate\n' });
+    // The App may not name a workflow in a tree, even to bring in the base's.
+    const base = world.repository.push({
+      'total.sh': 'cat rate\n',
+      '.github/workflows/docs.yml': 'on: push\n',
+    });
     pull.addJob(redJob(BROKEN));
     world.repository.push({ README: 'Later than CI' });
     pull.comment('@debugger');

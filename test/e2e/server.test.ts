@@ -123,7 +123,7 @@ async function environment(place: { home: string; databaseUrl?: string }) {
 
 test('GITHUB_API_URL serves in place of GHE_HOST', async () => {
   const { github, env } = await environment(await temporaryPlace());
-  const app = await serve({ ...env, GHE_HOST: undefined, GITHUB_API_URL: github.apiUrl });
+  const app = await serve({ ...env, GHE_HOST: undefined, GITHUB_API_URL: `${github.apiUrl}/` });
   onTestFinished(() => app.close());
   github.deliverTo(app.webhookUrl!);
   const issue = github.createRepository({ files: { 'a.txt': 'a' } }).openIssue({ body: '/muster help' });

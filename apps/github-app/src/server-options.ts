@@ -44,7 +44,10 @@ const environmentSchema = z.object({
   GITHUB_CLIENT_SECRET: z.string().trim().optional(),
   GHE_HOST: z.string().optional(),
   GHE_PROTOCOL: z.enum(['https', 'http']).default('https'),
-  GITHUB_API_URL: z.url('must be a URL.').optional(),
+  GITHUB_API_URL: z
+    .url('must be a URL.')
+    .transform((url) => url.replace(/\/+$/, ''))
+    .optional(),
   LOG_LEVEL: z.enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal']).default('info'),
 });
 
