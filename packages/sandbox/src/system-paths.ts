@@ -1,7 +1,16 @@
 import { basename } from 'node:path';
 import { childrenOf } from './paths.ts';
 
-const PROGRAM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
+const PROGRAM_FOLDERS = [
+  '/usr',
+  '/bin',
+  '/sbin',
+  '/lib',
+  '/lib32',
+  '/lib64',
+  '/nix/store',
+  '/opt/google/chrome',
+];
 
 // Programs need these to start. The rest of /etc holds passwords, keys and registry tokens.
 const SETTINGS = `alternatives ld.so.cache ld.so.conf ld.so.conf.d ssl/certs ssl/cert.pem ssl/openssl.cnf

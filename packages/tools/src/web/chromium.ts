@@ -9,9 +9,12 @@ import { answerOf, feeding, sandboxedProgram } from '../sandboxed.ts';
 
 const TIMEOUT_MS = 60_000;
 const NOT_FOUND = 127;
-/** Debian's `chromium` is a script that needs files in /etc, which the sandbox hides, so its program comes first. */
-const FIND_CHROMIUM = `CHROMIUM=$(type -P /usr/lib/chromium/chromium chromium chromium-browser | head -n 1)
-[[ $CHROMIUM ]] || exit ${NOT_FOUND}; export CHROMIUM`;
+/**
+ * Debian's `chromium` is a script that needs files in /etc, which the sandbox hides, so its program comes first.
+ * Ubuntu's is a snap, which cannot start in there at all, so Google's own build comes next.
+ */
+const FIND_CHROMIUM = `CHROMIUM=$(type -P /usr/lib/chromium/chromium /opt/google/chrome/chrome chromium chromium-browser | head -n 1)
+[[ $CHROMIUM ]] && ! head -c 4096 "$CHROMIUM" | grep -qa /snap/bin/chromium || exit ${NOT_FOUND}; export CHROMIUM`;
 
 /** A model may ask for many pages in one step, and each browser takes hundreds of megabytes. */
 const browsers = new PQueue({ concurrency: 3 });
@@ -68,7 +71,7 @@ export async function render(
 
   if (result.exitCode === NOT_FOUND) {
     throw new MusterError(
-      'Chromium is not installed. On the machine that runs Muster, run `apt-get install chromium`.',
+      'Chromium is not installed. On the machine that runs Muster, run `apt-get install chromium`, or on Ubuntu install Google Chrome.',
     );
   }
   if (result.timedOut) throw new MusterError(`The page had not loaded after ${TIMEOUT_MS / 1000} seconds.`);
