@@ -50,8 +50,6 @@ export interface RunOptions {
   onQuestion?: Ask;
 }
 
-export type { LocalProject };
-
 export function userName(): string {
   try {
     return process.env.USER || userInfo().username;

@@ -12,7 +12,8 @@ import type { TeamControl } from '@muster/team-planner';
 import { requireSoundSettings } from '../find-agent.ts';
 import { writeArtifacts } from './artifacts.ts';
 import { localOriginOf } from './local-host.ts';
-import { attend, type LocalProject, type RunOptions, userName } from './local-run.ts';
+import { attend, type RunOptions, userName } from './local-run.ts';
+import type { LocalProject } from './open-project.ts';
 import { openCheckout, type Subject } from './subject.ts';
 
 export type TeamAnswer = RosterEdit | { kind: 'revise'; text: string } | { kind: 'accept' | 'cancel' };
