@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { call, playing, say } from '../support/scripts.ts';
+import { call, playing, say, write } from '../support/scripts.ts';
 import { openProject } from './local.ts';
 import { picturesIn } from './pictures.ts';
 import { openWorld } from './world.ts';
@@ -43,6 +43,19 @@ describe('the analyst', () => {
     ]);
     expect(body).not.toContain('Apply');
     expect(repository.branches()).toEqual(['main']);
+  });
+
+  it('needs no proof for a new table, but does for code or for a change that breaks a check', async () => {
+    const project = await openProject(
+      ({ turn, messages }) =>
+        turn === 0 ? write(messages[0]!.text.split(' ').at(-1)!, 'a\n1\n') : say('Saved.'),
+      { files: { '.github/muster.yml': 'setup: false\nverify: test ! -f raw.csv' } },
+    );
+    const proofOf = async (path: string) =>
+      (await project.run({ agent: 'analyst', task: `Save ${path}` })).result.proof;
+    expect(await proofOf('clean.csv')).toBeUndefined();
+    expect(await proofOf('clean.py')).toMatchObject({ status: 'none' });
+    expect((await proofOf('raw.csv'))!.notes[0]).toContain('test ! -f raw.csv');
   });
 
   it('reads its own mistake, and leaves its chart as a file in the terminal', async () => {

@@ -11,9 +11,10 @@ import {
   type RunSpec,
   type RunState,
 } from '@muster/events';
-import { checkCitations, holdBack, prove } from '@muster/review-gate';
+import { checkCitations, holdBack, passesEitherWay, prove } from '@muster/review-gate';
 import type { Repository } from '@muster/workspace';
 import { checksFor } from './checks.ts';
+import { isExhibit } from './exhibit.ts';
 import { earlierRuns, treeOf } from './logs.ts';
 import { quotesIn } from './readings.ts';
 import { reviewWork } from './review-work.ts';
@@ -47,8 +48,9 @@ export async function assess(run: Run, draft: string): Promise<Findings> {
       earlier,
       children.map((child) => child.state),
     );
-    const proof = await prove(benchOf(run), { change, checks, diagnosis: state.diagnosis });
-    await journal.append({ type: 'proof_finished', proof });
+    const claim = { change, checks, diagnosis: state.diagnosis };
+    const needsNone = isExhibit(state.spec.agent, change) && (await passesEitherWay(benchOf(run), claim));
+    if (!needsNone) await journal.append({ type: 'proof_finished', proof: await prove(benchOf(run), claim) });
   }
 
   if (isJudged(state.spec) && !state.review) {

@@ -6,7 +6,8 @@ import { benchOf } from './run.ts';
 
 export interface CarriedOver {
   change: Change;
-  proof: Proof;
+  /** Absent for a change that needed none. */
+  proof?: Proof;
 }
 
 /** Moves a finished run's change onto a newer commit, and repeats its proof there. */
@@ -18,7 +19,8 @@ export async function carryOver(
   const rebased = await context.site.repository.rebase(change, onto);
   if ('conflicts' in rebased) return rebased;
 
-  const check = rebased.merged.files.length > 0 ? context.state.result?.proof?.check : undefined;
+  if (!context.state.result?.proof) return { merged: { change: rebased.merged } };
+  const check = rebased.merged.files.length > 0 ? context.state.result.proof.check : undefined;
   const proof = await prove(benchOf(context), { change: rebased.merged, checks: check ? [check] : [] });
   const isMerge = placeOf(context.state.diagnosis) === 'merge';
   const mergeOf = isMerge ? await context.site.repository.parents(onto) : undefined;

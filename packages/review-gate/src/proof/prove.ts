@@ -64,6 +64,18 @@ export async function prove(
   return proofOf('none', first, [...broken, ...earlier.slice(0, 3).flatMap(({ notes }) => notes)]);
 }
 
+/** Whether no trusted check fails, with the change or without it. There is then nothing to prove, and nothing broken. */
+export async function passesEitherWay(
+  bench: Bench,
+  { change, checks, diagnosis }: { change: Change; checks: Check[]; diagnosis?: Diagnosis },
+): Promise<boolean> {
+  const experiment = new Experiment(bench, change, diagnosis);
+  for (const check of checks.filter(isTrusted)) {
+    if (!(await experiment.with(check)).passes || !(await experiment.without(check)).passes) return false;
+  }
+  return true;
+}
+
 /** For work that changed nothing, where all that can be shown is how the check stands. */
 export async function tryUnchanged(bench: Bench, commit: string, check: Check): Promise<Proof> {
   const after = await attempt(bench, { commit }, check);
