@@ -21,7 +21,7 @@ export function endingAfter(typed: Checked | undefined): Ending {
   if (!typed || 'value' in typed) return { reason: 'done' };
   return {
     reason: 'error',
-    detail: `Its output did not match its schema, even when told so.\n${typed.problem}`,
+    detail: `Its output did not match its schema.\n${typed.problem}`,
   };
 }
 

@@ -28,7 +28,7 @@ export function isAgentPath(path: string): boolean {
 
 /** A code agent's manifest. The agent is named after its folder, so it needs one of its own. */
 export function isManifestPath(path: string): boolean {
-  return /^(sub)?agent\.ya?ml$/.test(basename(path)) && basename(dirname(path)) !== 'agents';
+  return /^(sub)?agent\.ya?ml$/i.test(basename(path)) && basename(dirname(path)) !== 'agents';
 }
 
 export function hasCopilotSuffix(path: string): boolean {

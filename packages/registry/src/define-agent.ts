@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { type AgentDefinition, type ThinkingLevel, thinkingLevelSchema } from '@muster/events';
 import { accessOf } from './access/access.ts';
 import type { ToolOptions } from './access/grant.ts';
-import { type AgentFile, hasCopilotSuffix, MAX_AGENT_FILE_BYTES, stemOf, toHandle } from './agent-file.ts';
+import { hasCopilotSuffix, MAX_AGENT_FILE_BYTES, stemOf, toHandle } from './agent-file.ts';
 import { type AgentEntry, codeOf } from './code-agents.ts';
 import { type ParsedHeader, parseHeader } from './header/parse.ts';
 import type { Header, Warn } from './header/schema.ts';
@@ -80,12 +80,12 @@ export function defineAgent(
   return { agent, warnings, dormant: whyDormant(header, options.env) };
 }
 
-/** A manifest is all header. Its own `---`, if it starts with one, is blanked so that line numbers stay true. */
+/** A manifest is all header. Its own `---` and any code fence are blanked, so that line numbers stay true. */
 function asHeader(manifest: string): string {
-  return `---\n${manifest.replace(/^---\s*?$/m, '')}\n---\n`;
+  return `---\n${manifest.replaceAll(/^(---|```\w*) *$/gm, '')}\n---\n`;
 }
 
-function textOf({ bytes, content }: AgentFile): string {
+function textOf({ bytes, content, folder }: AgentEntry): string {
   if (bytes > MAX_AGENT_FILE_BYTES) throw new Refusal('The file is over the limit of 256 KB. Shorten it.', 1);
   if (!content)
     throw new Refusal(
@@ -101,7 +101,8 @@ function textOf({ bytes, content }: AgentFile): string {
       line,
     );
   }
-  if (text.trim() === '') throw new Refusal("The file is empty. Write the agent's instructions in it.", 1);
+  if (text.trim() === '' && !folder)
+    throw new Refusal("The file is empty. Write the agent's instructions in it.", 1);
   return text;
 }
 

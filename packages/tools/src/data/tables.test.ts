@@ -33,6 +33,7 @@ const DOUBTFUL: Record<string, [text: string | Buffer, answer: string]> = {
     'zip,region,card\n01234,NA,12345678901234567\n',
     'zip,region,card\n01234,NA,12345678901234567',
   ],
+  'accents.csv': ['a,n\ncaf\u00E9,1\ncafe\u0301,2\n', 'caf\u00E9,1\ncaf\u00E9,2'],
   'money.csv': ['a,n\nx,$1\ny,€2\n', 'x,$1'],
 };
 

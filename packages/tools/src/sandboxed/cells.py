@@ -37,7 +37,10 @@ class Unreadable(Exception):
 def tidy(cell):
     if not isinstance(cell, str):
         return cell
-    text = cell.strip() if cell.isascii() else re.sub("[\u00a0\u202f\u2009]", " ", cell).strip().strip("\u200b\ufeff")
+    if not cell.isascii():
+        # macOS keeps an accent apart from its letter, which would split one category into two that look the same.
+        cell = re.sub("[\u00a0\u202f\u2009]", " ", unicodedata.normalize("NFC", cell)).strip().strip("\u200b\ufeff")
+    text = cell.strip()
     return None if text.lower() in MISSING else text
 
 
