@@ -22,5 +22,5 @@ const results = await Promise.all(
 );
 
 for (const { status, report, detail } of results) console.log(status === 'completed' ? report : detail);
-console.log(`$${results.reduce((sum, { costUsd }) => sum + costUsd, 0).toFixed(4)} in all`);
+console.log(`$${results.reduce((sum, { costUsd }) => sum + costUsd, 0).toFixed(6)} in all`);
 await muster.close();

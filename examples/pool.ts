@@ -30,6 +30,12 @@ const tools = {
 };
 
 const prompt = process.argv[2] ?? 'Does this project handle money correctly?';
-const { text } = await generateText({ model, tools, prompt, stopWhen: isStepCount(6) });
+const { text } = await generateText({
+  model,
+  tools,
+  prompt,
+  maxOutputTokens: 4000,
+  stopWhen: isStepCount(6),
+});
 console.log(text);
 await muster.close();

@@ -47,8 +47,10 @@ export function requestsOf(runtime: Runtime): (requests: Request[]) => Promise<C
   }
 
   return async (requests) => {
-    if (state.savedSteps < state.steps) await finishStep(runtime);
     const known = requests.map(claim);
+    // The step that was cut off is finished only when the program has come back to it.
+    const isReplay = known.every((call) => call && call.step <= state.savedSteps);
+    if (!isReplay && state.savedSteps < state.steps) await finishStep(runtime);
     const fresh = requests.filter((_, index) => !known[index]);
     const made = fresh.length > 0 ? await makeCalls(runtime, fresh) : [];
     return known.flatMap((call) => call ?? made.splice(0, 1));

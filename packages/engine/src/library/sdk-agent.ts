@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf, MusterError } from '@muster/events';
 import { nameOfModel, type SdkResult } from '@muster/models';
 import { type Program, requestsOf, type Runtime } from '@muster/runner';
@@ -116,16 +117,17 @@ function ruledTools(
 
   async function step(toolName: string, input: unknown, act: () => unknown): Promise<unknown> {
     halt.signal.throwIfAborted();
+    const request = { toolName, input: z.json().parse(JSON.parse(JSON.stringify(input))) };
     own.tools = [
-      hostedTool({ name: toolName, description: '' }, (_, { callId }) =>
+      hostedTool({ name: toolName, description: '' }, (asked, { callId }) =>
         resultOfCall(() => {
+          if (!isDeepStrictEqual(asked, request.input)) throw new Error('It no longer wants this call.');
           const outcome = Promise.resolve().then(act).then(finalValue);
           outcomes.set(callId, outcome);
           return outcome;
         }),
       ),
     ];
-    const request = { toolName, input: z.json().parse(JSON.parse(JSON.stringify(input))) };
     const [call] = await make([request]).catch((error: unknown) => {
       halt.abort(error);
       throw error;
