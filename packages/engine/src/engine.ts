@@ -52,7 +52,10 @@ export async function openEngine({
   log,
 }: EngineOptions): Promise<Engine> {
   const { home, env, settings } = operator;
-  const { sandbox, confinedSandbox, shellProblem } = chooseSandbox(operator, confirmCommand);
+  const { sandbox, confinedSandbox, shellProblem, likelyShellProblem } = chooseSandbox(
+    operator,
+    confirmCommand,
+  );
   // A project's own DATABASE_URL is often set in the shell where the CLI runs, so only a server heeds it.
   const databaseUrl = server ? env.DATABASE_URL : queueUrl;
   const store = await openStore({ home, server: server || queueUrl !== undefined, log, databaseUrl });
@@ -96,7 +99,7 @@ export async function openEngine({
         programs: additions?.programs,
         toolSettings,
         secrets,
-        shellProblem,
+        shellProblem: likelyShellProblem,
       }),
   };
 }

@@ -4,6 +4,7 @@ export { authorityOf, destinationOf } from './egress/guard.ts';
 export { guardedGet } from './egress/guarded-get.ts';
 export { type EgressProxy, openEgressProxy } from './egress/proxy.ts';
 export { copyOnce, removeFolder } from './folders.ts';
+export { passRecord } from './pass-record.ts';
 export { makeWayFor } from './paths.ts';
 export type { Command, CommandResult, Enclosure, Layer, Limits, Sandbox, Session } from './sandbox.ts';
 export { selfTest } from './self-test.ts';

@@ -11,7 +11,12 @@ import type { Workbench } from './workbench.ts';
 let workspace: Workspace;
 
 async function open(setup: string[]) {
-  return (await createWorkspace({ 'README.md': 'Shop\n' }, { setup })).workspace;
+  const files = {
+    'README.md': 'Shop\n',
+    'find/cart.js': 'const a = 1;\nfunction Total() {}\nconst b = 2;\n',
+    'find/secret.js': 'total\n',
+  };
+  return (await createWorkspace(files, { setup })).workspace;
 }
 
 beforeEach(async () => {
@@ -111,11 +116,6 @@ describe('read', () => {
 });
 
 describe('glob and grep', () => {
-  beforeEach(async () => {
-    await put('find/cart.js', 'const a = 1;\nfunction Total() {}\nconst b = 2;\n');
-    await put('find/secret.js', 'total\n');
-  });
-
   test('leave out files that the agent may not read', async () => {
     const rules = { mayRead: (path: string) => !path.includes('secret') };
     expect(await call('glob', { pattern: 'find/*.js' })).toMatchObject({ outcome: '2 files' });

@@ -20,10 +20,10 @@ const input = z.object({
 });
 
 export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> {
-  // Listed once: a file that the agent adds later is no news to it.
-  let listing: Promise<string[]> | undefined;
-  const allFiles = (signal: AbortSignal): Promise<string[]> =>
-    (listing ??= workspace.files.glob('**', signal));
+  // Judged once, since a large repository has too many files to judge at every search.
+  let guarded: Promise<string[]> | undefined;
+  const guardedFiles = (context: ToolContext): Promise<string[]> =>
+    (guarded ??= workspace.files.committed().then((all) => all.filter((file) => !context.mayRead(file))));
 
   return {
     name: 'grep',
@@ -49,9 +49,7 @@ export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> 
         rows.join('\n') || 'No matches. Ignored files are searched only when path names them.',
         cut && '[More matches exist. Narrow the pattern, path or glob.]',
         !cut &&
-          withheldNote(
-            await countWithheld(workspace, await allFiles(context.signal), { path, glob }, context),
-          ),
+          withheldNote(await countWithheld(workspace, await guardedFiles(context), { path, glob }, context)),
       );
       return {
         status: 'done',
@@ -65,13 +63,13 @@ export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> 
 /** Counts the files in reach, matching or not: a count of matches would give a secret away a guess at a time. */
 async function countWithheld(
   { files }: Workspace,
-  all: string[],
+  guarded: string[],
   { path, glob }: { path?: string; glob?: string },
   context: ToolContext,
 ): Promise<number> {
   const start = (await files.resolve(path || '.')) || '.';
   const extension = /^[^!].*(\.\w+)$/.exec(glob ?? '')?.[1] ?? '';
-  const reached = all.filter(
+  const reached = guarded.filter(
     (file) => file.endsWith(extension) && (start === '.' || file.startsWith(`${start}/`)),
   );
   return reached.filter((file) => !context.mayRead(file)).length;

@@ -33,6 +33,8 @@ export interface Files {
   exists(path: string): Promise<boolean>;
   /** Makes missing folders, and keeps an existing file's mode. */
   write(path: string, content: Buffer): Promise<void>;
+  /** The paths that the workspace began with. */
+  committed(): Promise<string[]>;
   /** Sorted paths. Ignored files are left out unless the pattern starts inside them. */
   glob(pattern: string, signal: AbortSignal): Promise<string[]>;
   search(search: Search): Promise<{ matches: SearchMatch[]; more: boolean }>;

@@ -1,7 +1,16 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-const OWN_DATA = ['.gitignore', 'muster.db*', 'server.lock', 'mirrors/', 'plain.git/', 'runs/', 'setup/'];
+const OWN_DATA = [
+  '.gitignore',
+  'muster.db*',
+  'server.lock',
+  'mirrors/',
+  'passed/',
+  'plain.git/',
+  'runs/',
+  'setup/',
+];
 
 /** The home may lie inside a checkout, and its data must then become part of no change and no commit. */
 export async function hideFromGit(home: string): Promise<void> {

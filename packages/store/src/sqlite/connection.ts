@@ -8,6 +8,8 @@ import type { Sql } from '../database.ts';
 
 const busyCode = 5;
 const longestWaitMs = 30_000;
+/** Each length of a list makes another statement. */
+const mostStatements = 500;
 
 /** Node 22 prints an ExperimentalWarning as this module loads, and there is nothing a user could do about it. */
 export function openFile(path: string): NodeSqlite.DatabaseSync {
@@ -36,8 +38,16 @@ export function connect(file: NodeSqlite.DatabaseSync): Sql {
 }
 
 function createDriver(file: NodeSqlite.DatabaseSync): Driver {
+  // Preparing a statement takes longer than running it.
+  const statements = new Map<string, NodeSqlite.StatementSync>();
+  const prepared = (sql: string): NodeSqlite.StatementSync => {
+    if (statements.size > mostStatements) statements.clear();
+    const statement = statements.get(sql) ?? file.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  };
   const connection: DatabaseConnection = {
-    executeQuery: (query) => whenFree(() => execute(file, query)),
+    executeQuery: (query) => whenFree(() => execute(prepared(query.sql), query)),
     streamQuery() {
       throw new Error('The store does not stream rows.');
     },
@@ -56,8 +66,8 @@ function createDriver(file: NodeSqlite.DatabaseSync): Driver {
   };
 }
 
-function execute<Row>(file: NodeSqlite.DatabaseSync, { sql, parameters }: CompiledQuery): QueryResult<Row> {
-  return { rows: file.prepare(sql).all(...(parameters as NodeSqlite.SQLInputValue[])) as Row[] };
+function execute<Row>(statement: NodeSqlite.StatementSync, { parameters }: CompiledQuery): QueryResult<Row> {
+  return { rows: statement.all(...(parameters as NodeSqlite.SQLInputValue[])) as Row[] };
 }
 
 /** Waits for other writers here, because SQLite's own time-out would block the event loop. */

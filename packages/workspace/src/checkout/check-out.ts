@@ -23,16 +23,17 @@ export async function checkOut(mirror: Mirror, options: CheckoutOptions): Promis
     const git = privateGit(mirror, slot, { head: commit });
     await takeFromPool(pool, slot);
     const workTree = new WorkTree(join(slot.directory, 'tree'), git);
-    await workTree.git.run(['read-tree', '--reset', '-u', commit], { signal });
-    await stamp(slot);
-    if (options.runsCommands) await giveAgentGit(mirror, workTree, commit);
-    if (start !== commit) await workTree.git.run(['read-tree', '--reset', '-u', start], { signal });
-
     const { host, root, borrowed } = mirror;
     return openWorkspace({
       options,
       start,
       mirror: mirror.git,
+      async fill() {
+        await workTree.git.run(['read-tree', '--reset', '-u', commit], { signal });
+        await stamp(slot);
+        if (options.runsCommands) await giveAgentGit(mirror, workTree, commit);
+        if (start !== commit) await workTree.git.run(['read-tree', '--reset', '-u', start], { signal });
+      },
       site: { sandbox: host.sandbox, workTree, directory: slot.directory, root, borrowed, readOnly: [] },
       supply: supplyFor(mirror, options, start),
       async release() {

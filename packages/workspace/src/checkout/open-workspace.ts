@@ -1,6 +1,7 @@
-import { type Change, MusterError } from '@muster/events';
+import { type Change, messageOf, MusterError } from '@muster/events';
 import { openFiles } from '../files/files.ts';
 import type { Git } from '../git/git.ts';
+import { installerTree } from '../git/installer-tree.ts';
 import { submodulesIn } from '../git/listing.ts';
 import { treeOf } from '../git/trees.ts';
 import { type RawPath, toRaw } from '../raw-path.ts';
@@ -20,6 +21,8 @@ interface Checkout {
   start: string;
   /** Holds that tree. */
   mirror: Git;
+  /** Writes the files, where they are not there already. */
+  fill?: () => Promise<void>;
   site: Site;
   supply: Supply;
   /** True for a user's own folder, which may differ from the index at the start and change at any time. */
@@ -27,15 +30,9 @@ interface Checkout {
   release: () => Promise<void>;
 }
 
-export function openWorkspace({
-  options,
-  start,
-  mirror,
-  site,
-  supply,
-  shared,
-  release,
-}: Checkout): Workspace {
+/** It can be handed out at once: whatever needs its files, or its dependencies, waits for them. */
+export function openWorkspace(checkout: Checkout): Workspace {
+  const { options, start, mirror, fill, site, supply, shared, release } = checkout;
   const { folder } = site.workTree;
   const lifetime = new Lifetime();
   const runtime = new Runtime(site);
@@ -48,7 +45,15 @@ export function openWorkspace({
   let hasBegun = false;
   let installedFor = '';
 
+  // As a MusterError it would go to the model, which can do nothing about it.
+  const filled = lifetime
+    .hold(async () => fill?.())
+    .catch((error: unknown) => {
+      options.signal.throwIfAborted();
+      throw new Error(`The checkout failed: ${messageOf(error)}`);
+    });
   let ready = lifetime.hold(async () => {
+    await filled;
     if (shared) {
       tracker.expectWrites();
       await tracker.disown({ changed: [], untracked: [] });
@@ -59,6 +64,7 @@ export function openWorkspace({
 
   async function settled(): Promise<void> {
     await Promise.allSettled([ready]);
+    await filled;
     lifetime.signal.throwIfAborted();
   }
 
@@ -90,10 +96,12 @@ export function openWorkspace({
     },
     files: openFiles({
       view: () => runtime.view,
+      filled,
       settled,
       ignored: async () => (await lifetime.hold(() => tracker.scan())).ignored,
       submodules: async () =>
         folder.stat('.gitmodules') ? (submodules ??= submodulesIn(mirror, start)) : [],
+      committed: async () => (await installerTree(mirror, start)).files,
       wrote: (path, existed) => (existed ? tracker.rewrote(path) : tracker.wrote(path)),
       scratch: site.directory,
     }),

@@ -8,11 +8,13 @@ import { glob, search, type Searchable } from './search.ts';
 
 export interface FileAccess {
   view(): View;
+  filled: Promise<void>;
   /** Settles once set-up and the build have ended, however they went. */
   settled(): Promise<void>;
   /** What a search of the tree leaves out. */
   ignored(): Promise<RawPath[]>;
   submodules(): Promise<RawPath[]>;
+  committed: Files['committed'];
   wrote(path: RawPath, existed: boolean): void;
   /** A private folder for a search's own files. */
   scratch: string;
@@ -34,6 +36,7 @@ const explanations: Record<string, string> = {
 export function openFiles(access: FileAccess): Files {
   /** Only a path that set-up may yet make has to wait for it. */
   async function find(path: string): Promise<Location> {
+    await access.filled;
     const early = locate(access.view(), path);
     if (early.folder.stat(early.inner)) return early;
     await access.settled();
@@ -50,6 +53,7 @@ export function openFiles(access: FileAccess): Files {
       }),
     read: (path, maxBytes) => explained(path, async () => read(await find(path), maxBytes)),
     write: (path, content) => explained(path, () => write(access, path, content)),
+    committed: access.committed,
     glob: (pattern, signal) => glob(searchable, pattern, signal),
     search: (request) => search(searchable, request),
   };
@@ -69,9 +73,9 @@ function read({ path, folder, inner }: Location, maxBytes: number): Buffer {
 }
 
 async function write(access: FileAccess, given: string, content: Buffer): Promise<void> {
-  const submodules = await access.submodules();
   // What a build leaves can be told from the agent's work only if the two never overlap.
   await access.settled();
+  const submodules = await access.submodules();
   const view = access.view();
   const { path, folder, inner } = locate(view, given);
   if (path.toLowerCase().split('/').includes('.git')) {

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { messageOf, MusterError, type Project } from '@muster/events';
+import { passRecord } from '@muster/sandbox';
 import { cached, type Entry, forgetRepository, type Outcome, sweepCache } from './cache.ts';
 import { registriesFor } from './credentials.ts';
 import { offlineEnvironment } from './environment.ts';
 import type { Installer, InstallerOptions, InstallRequest, Reinstallation, Tree } from './installer.ts';
 import type { Mode } from './managers/manager.ts';
 import { fingerprint, type Plan, planSetup } from './plan.ts';
-import { type Job, runInstall } from './run-install.ts';
+import type { Job } from './run-install.ts';
 import { knownService, serviceEnvironment, unknownService } from './services.ts';
 import { createToolchainFinder, type Toolchain } from './toolchain.ts';
 
@@ -48,8 +49,12 @@ export function createInstaller(options: InstallerOptions): Installer {
       source: plan.readsSource && ((restriction && request.baseline) ?? tree).id,
       first: restriction?.first?.folder,
     };
-    const make = (folder: string): Promise<Outcome> =>
-      runInstall(options, { request, plan, toolchain, restriction }, folder);
+    const make = async (folder: string): Promise<Outcome> =>
+      (await import('./run-install.ts')).runInstall(
+        options,
+        { request, plan, toolchain, restriction },
+        folder,
+      );
     return { plan, entry: await cached(root, { repository, inputs, signal, make }) };
   }
 
@@ -82,7 +87,12 @@ export function createInstaller(options: InstallerOptions): Installer {
         if (await finder.ask(known.locate)) continue;
         return `This project needs ${known.title}, but Muster's host has none. Install its server there and restart Muster.`;
       }
-      return (await chooseToolchain(await planSetup(tree, project, 'ordinary'), project)).problem;
+      const plan = await planSetup(tree, project, 'ordinary');
+      const record = passRecord(options.home, options.env, [plan.requirements, Boolean(project.setup)]);
+      if (record.stands) return undefined;
+      const { problem } = await chooseToolchain(plan, project);
+      record.save(!problem);
+      return problem;
     },
     sweep: (olderThanMs) => sweepCache(root, olderThanMs),
     forget: (repository) => forgetRepository(root, repository),
