@@ -4,7 +4,7 @@ import { type AgentFile, loadRegistry, type Registry } from './index.ts';
 
 export const CORE = 'read glob grep bash edit write';
 export const READ_ONLY = 'read glob grep';
-export const EVERY_TOOL = `${CORE} todo setup task specialist_team web_fetch docs/find docs/publish`;
+export const EVERY_TOOL = `${CORE} todo task specialist_team web_fetch docs/find docs/publish`;
 export const OPTIONS: RegistryOptions = { defaultTools: 'core', env: {}, tools: EVERY_TOOL.split(' ') };
 
 export function fileOf(path: string, text: string | Buffer): AgentFile {

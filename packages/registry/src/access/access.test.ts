@@ -33,6 +33,8 @@ it.each([
   ['tools: [mcp_docs_find]', 'docs/find'],
   ['tools: mcp__docs', 'docs/find docs/publish'],
   ['tools: ["mcp__*"]', 'docs/find docs/publish'],
+  ['tools: read, */*', 'read docs/find docs/publish'],
+  ['tools: read, docs/*\ndisallowedTools: ["*/*"]', 'read'],
   ['tools: [docs/*]\nmcp-servers: {docs: {command: x, tools: [find]}}', 'docs/find'],
   ['tools: [read, bash, "!bash"]', 'read'],
   ['allowed-tools: Read, Glob', 'read glob'],

@@ -55,11 +55,12 @@ export function isKnownTool(name: string): boolean {
 
 /** Muster's tools for a name in any dialect. An unknown name comes back as a pattern for MCP tools. */
 export function toolsNamed(name: string): string[] {
+  // Before a group's `/*` is dropped, which would turn every server's tools into every tool.
+  if (/^(?:mcp_+\*|\*\/\*)$/i.test(name)) return ['*/*'];
   const known = TOOLS.get(fold(name)) ?? TOOLS.get(fold(name).replace(/\/\*$/, ''));
   if (known) return known;
 
   const lowerCase = name.toLowerCase();
-  if (/^mcp_+\*$/.test(lowerCase)) return ['*/*'];
   if (!lowerCase.startsWith('mcp__')) return [lowerCase.replace(/^mcp_/, '')];
   const [, server, ...tool] = lowerCase.split('__');
   return [`${server}/${tool.join('__') || '*'}`];
@@ -67,7 +68,7 @@ export function toolsNamed(name: string): string[] {
 
 /** As `toolsNamed`, for a name that is being restricted, where passing over a typo would widen access. */
 export function restrictedToolsNamed(name: string): string[] {
-  if (isKnownTool(name) || /^mcp_[\w*.-]+$/i.test(name)) return toolsNamed(name);
+  if (isKnownTool(name) || name === '*/*' || /^mcp_[\w*.-]+$/i.test(name)) return toolsNamed(name);
 
   const [group = '', member] = name.split('/');
   if (member !== undefined && isKnownTool(group)) return toolsNamed(group);
