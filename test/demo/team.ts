@@ -86,6 +86,9 @@ export const teamDemo: Demo = {
   async play(github) {
     const repository = github.createRepository({ files: SHOP });
     const issue = repository.openIssue({ title: 'Coupon codes' });
+    narrate(
+      'A maintainer asks for a team. A planner proposes one, and nothing else runs until it is accepted.',
+    );
     const request = issue.comment('/team add coupon codes to the cart, with tests and docs');
     show(request.author, request.body);
 
@@ -106,7 +109,7 @@ export const teamDemo: Demo = {
     narrate(`The maintainer edits the card, and lowers the limit of ${name} from ${limit} to ${lower}.`);
     card.edit(card.body.replace(line, () => line.replace(limit!, () => lower)));
     await revision(dropped ? 3 : 2);
-    show(card.author, card.body.replace(/<details>.*?<\/details>/s, ''));
+    show(`${card.author}, in the same card`, card.body);
 
     narrate('The maintainer reacts 👍. GitHub sends no webhook for that, so Muster polls.');
     // A reaction in the same second as a change does not count.
@@ -114,18 +117,27 @@ export const teamDemo: Demo = {
     card.react('+1');
     const status = await github.until(() => issue.botComment('[receipt]'), PATIENCE);
     const atWork = (body: string) => body.split('| ⏳').length;
-    const busiest = status.history().reduce((most, body) => (atWork(body) > atWork(most) ? body : most));
+    const busiest = status.history().reduce((most, body) => (atWork(body) >= atWork(most) ? body : most));
     show(`${status.author}, while the team worked`, busiest);
     show(`${status.author}, in the same comment at the end`, status.body);
 
-    narrate(`Branches: ${repository.branches().join(', ')}`);
+    narrate(
+      `Each writer has a branch, and the team has their merge: ${repository
+        .branches()
+        .filter((name) => name.startsWith('muster/'))
+        .join(', ')}`,
+    );
     for (const { name: check, conclusion, output } of repository.botChecks()) {
-      show(`Check ${check}: ${conclusion}`, `${output.title}\n\n${output.summary}`);
+      show(
+        `The build receipt, a check called ${check}: ${conclusion}`,
+        `${output.title}\n\n${output.summary}`,
+      );
     }
 
     narrate('The maintainer ticks Apply.');
     status.tick('Apply');
     await github.until(() => status.body.includes('**Applied**'), PATIENCE);
     show(status.author, /^.*\*\*Applied\*\*.*$/m.exec(status.body)![0]);
+    narrate('The merged change is now a pull request, for CI and people to review as usual.');
   },
 };

@@ -57,7 +57,7 @@ export function describeProof(proof: Proof, quote: Quote): { title: string; text
   const isAside = check.source === 'failed-first' || check.source === 'agent';
   const command = `${CHECK_OWNERS[check.source]} ${commandOf(check, quote)}${isAside ? ',' : ''}`;
   const commits = (mergeOf ?? [commit]).map((sha) => quote(shortSha(sha))).join(' merged with ');
-  const base = `${commits}${addedTests.length > 0 ? ` with only ${someOf(addedTests, quote)} added` : ''}`;
+  const base = `${commits}${addedTests.length > 0 ? ` with only ${someOf(addedTests, quote)} added,` : ''}`;
   if (status === 'flaky') {
     return {
       title: 'Flaky, not proved',

@@ -32,6 +32,7 @@ export function currentActivity(state: RunState): string {
   if (state.status === 'queued') return isRoot(state.spec) ? 'is starting' : 'is queued';
   if (state.waitingOn)
     return state.waitingOn === 'person' ? 'is waiting for an answer' : 'is waiting for its specialists';
+  if (state.phase === 'preparing' && !isRoot(state.spec)) return 'is preparing a checkout';
   const running = state.calls.findLast((call) => call.target !== undefined && !call.result);
   return running ? `is running ${describeCall(running)}` : PHASES[state.phase];
 }
