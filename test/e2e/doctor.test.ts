@@ -26,7 +26,7 @@ describe('muster doctor', () => {
     const { stdout, exitCode } = await machine.cli(['doctor']);
 
     const subjects =
-      'Node git sandbox database fast default reasoning review_model App permissions installed owners deliveries';
+      'Node git sandbox Chromium pandas database fast default reasoning review_model App permissions installed owners deliveries';
     expect(stdout.match(/(?<=^✓ )\S+/gm)).toEqual(subjects.split(' '));
     expect(stdout).toContain('anthropic/claude-haiku-5-5 answered. $0.25 in, $7 out');
     expect([exitCode, machine.model.requests.length]).toEqual([0, 3]);

@@ -14,6 +14,8 @@ import {
   secretsOf,
 } from '@muster/engine';
 import { examineApp, savedCredentials, withCredentials } from '@muster/github-app';
+import { createSandbox } from '@muster/sandbox';
+import { examineExtras } from '../doctor/extras.ts';
 import { examineDatabase, examineGit, examineNode, examineSandbox } from '../doctor/machine.ts';
 import { examineModels } from '../doctor/models.ts';
 import { examine, Report } from '../doctor/report.ts';
@@ -49,6 +51,7 @@ async function examineWith(operator: Operator, report: Report): Promise<Finding[
   });
   const findings = await Promise.all([
     examine('sandbox', () => examineSandbox(engine)),
+    examine('extras', () => examineExtras(createSandbox({ env }))),
     examine('database', () => examineDatabase(home, serverDatabaseUrl(process.env))),
     examineModels(engine, settings, policy),
     env.APP_ID ? examine('App', () => examineApp(operator)) : [NO_APP],

@@ -8,10 +8,12 @@ const LONGEST_OUTPUT = 16_000;
 const NOT_FOUND = 127;
 
 /** The project's own Python if it has the libraries, or else the system's. `-I` keeps the project's files from posing as them. */
-const FIND_PYTHON = `for python in $(type -ap python3) ''; do
+export const FIND_PYTHON = `for python in $(type -ap python3) ''; do
   [[ $python ]] || exit ${NOT_FOUND}
   "$python" -I -c 'import importlib.util as u; exit(not all(map(u.find_spec, ["pandas", "matplotlib", "openpyxl"])))' 2>/dev/null && break
 done`;
+export const NO_PANDAS =
+  'pandas, matplotlib or openpyxl is not installed. On the machine that runs Muster, run `apt-get install python3-pandas python3-matplotlib python3-openpyxl`.';
 
 const answerSchema = z.object({
   ok: z.boolean(),
@@ -37,11 +39,7 @@ export async function runPython(
   const printed = clip(whole.trim(), LONGEST_OUTPUT);
   if (answer) return { ...answer, printed };
 
-  if (result.exitCode === NOT_FOUND) {
-    throw new MusterError(
-      'pandas, matplotlib or openpyxl is not installed. On the machine that runs Muster, run `apt-get install python3-pandas python3-matplotlib python3-openpyxl`.',
-    );
-  }
+  if (result.exitCode === NOT_FOUND) throw new MusterError(NO_PANDAS);
   const ending = result.timedOut
     ? `timed out after ${commandTimeMs / 1000} s`
     : `exited with ${result.exitCode}`;

@@ -1,10 +1,8 @@
-import { mkdir, mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { clip, imageSchema, MusterError } from '@muster/events';
-import { type Command, type CommandResult, removeFolder, type Sandbox } from '@muster/sandbox';
+import type { Command, CommandResult, Sandbox } from '@muster/sandbox';
 import PQueue from 'p-queue';
 import { z } from 'zod';
+import { apart } from '../apart.ts';
 import { answerOf, feeding, sandboxedProgram } from '../sandboxed.ts';
 
 const TIMEOUT_MS = 60_000;
@@ -79,28 +77,11 @@ export async function render(
 }
 
 /** In a sandbox of its own, which holds none of the project's files and reaches nothing but `proxySocket`. */
-export async function renderApart(
+export function renderApart(
   sandbox: Sandbox,
   proxySocket: string,
   order: Order,
   signal: AbortSignal,
 ): Promise<Rendering> {
-  const folder = await mkdtemp(join(tmpdir(), 'muster-browser-'));
-  try {
-    const [directory, scratch] = [join(folder, 'empty'), join(folder, 'scratch')];
-    await mkdir(directory);
-    const enclosure = {
-      directory,
-      scratch,
-      root: '/browser',
-      layers: [],
-      readOnly: [],
-      env: {},
-      proxySocket,
-    };
-    const session = await sandbox.open(enclosure);
-    return await render(session, order, signal).finally(() => session.close());
-  } finally {
-    await removeFolder(folder);
-  }
+  return apart(sandbox, proxySocket, (session) => render(session, order, signal));
 }
