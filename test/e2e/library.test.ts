@@ -345,6 +345,14 @@ describe('isolation', () => {
       remote.git('fetch', '-q', caller.directory);
       expect((await muster.run(reading)).report).toContain('From the caller.');
       expect(caller.model.requests).toEqual([]);
+
+      const apps = await newPlace();
+      await (
+        await apps.open({ server: true })
+      ).queue.send([{ kind: 'prune', key: 'records', delayMs: 60_000 }]);
+      await expect(startWorker({ queue: apps.databaseUrl!, env: remote.env })).rejects.toThrow(
+        'GitHub App’s',
+      );
     });
   });
 });

@@ -13,18 +13,25 @@ const POWERS = [
   { words: 'run commands', tool: 'bash', coveredBy: ['bash'] },
 ];
 
-/** The agent without the tools that it could never use under this parent, and with an ultra parent's MCP tools. */
+/** The agent without the tools that it could never use under this parent. */
 export function asChildOf(parent: RunSpec, agent: AgentDefinition): AgentDefinition {
   const depth = parent.ancestors.length + 1;
-  // Only our own agents are widened: a file's author chose its tools.
-  const sharesServers = parent.ultra && agent.scope === 'built-in' && !agent.output;
-  const shared = sharesServers ? parent.agent.tools.filter(isMcpTool) : [];
-  const tools = [...new Set([...agent.tools, ...shared])].filter(
+  const tools = withParentsServers(parent, agent).filter(
     (tool) =>
       depth <= (DEEPEST_USE[tool] ?? Infinity) &&
       !rulesOf(parent).some((layer) => isWhollyDenied(layer, tool)),
   );
   return { ...agent, tools };
+}
+
+/** Ours have their parent's MCP tools or none, so that `general` is no way round a file's list. A file's author chose its own. */
+function withParentsServers(parent: RunSpec, { scope, tools, output }: AgentDefinition): string[] {
+  if (scope !== 'built-in') return tools;
+  const isShared = (parent.ultra && !output) || tools.some(isMcpTool);
+  return [
+    ...tools.filter((tool) => !isMcpTool(tool)),
+    ...(isShared ? parent.agent.tools.filter(isMcpTool) : []),
+  ];
 }
 
 export async function whyNotCallable(parent: RunSpec, agent: AgentDefinition): Promise<string | undefined> {

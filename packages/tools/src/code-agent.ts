@@ -63,7 +63,8 @@ async function supervise(
   const prompts = Object.fromEntries(fragments.map(({ path, code }) => [basename(path, '.md'), code.trim()]));
   const order = JSON.stringify(JSON.stringify({ task, input, prompts }));
   const program = `const order = JSON.parse(${order});\n${await sandboxedProgram('code-agent.js')}`;
-  const node = `'${process.execPath.replaceAll("'", `'\\''`)}' --no-warnings --input-type=module`;
+  // With the sandbox's proxy variables, a `fetch` would wait for ever on Muster's socket rather than fail.
+  const node = `env -i MUSTER_SOCKET="$http_proxy" '${process.execPath.replaceAll("'", `'\\''`)}' --no-warnings --input-type=module`;
 
   const connected = new Promise<Socket>((resolve) => server.once('connection', resolve));
   const exited = session.run({ script: feeding(node, program), timeoutMs: timeMs, signal: runtime.signal });

@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 
-const muster = connect(Number(new URL(process.env.http_proxy).port), '127.0.0.1').setNoDelay();
+const muster = connect(Number(new URL(process.env.MUSTER_SOCKET).port), '127.0.0.1').setNoDelay();
 const answers = createInterface({ input: muster })[Symbol.asyncIterator]();
 const waiting = [];
 let sending = Promise.resolve();
