@@ -69,6 +69,7 @@ test('a maintainer signs in, watches runs, acts on them and reads one', async ()
     /explorer.*claude.*thinking \w+/s,
   );
   await page.getByRole('button', { name: 'Approve' }).waitFor();
+  expect(await page.getByLabel('Agent', { exact: true }).innerText()).toContain('tidier');
   await inspect(page, 'runs');
 
   await press(page, 'Approve');
@@ -105,6 +106,7 @@ test('a maintainer signs in, watches runs, acts on them and reads one', async ()
   await page.locator('summary', { hasText: /^\d+edit/ }).press('Enter');
   await see(page, '+  return amount - (amount * percent) / 100;');
   await page.locator('summary', { hasText: /^\d+bash/ }).click();
+  await see(page, 'Review the result');
   await inspect(page, 'steps');
   await press(page, 'Prompt & setup');
   await see(page, 'System prompt');

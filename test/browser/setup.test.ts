@@ -20,8 +20,11 @@ test('a laptop goes from no credentials to `/agents`, with a restart on the way'
 
   async function startServer() {
     const server = machine.cli(['serve']);
-    const stop = () => server.child.kill('SIGKILL') && server;
-    onTestFinished(async () => void (await stop()));
+    async function stop() {
+      server.child.kill('SIGKILL');
+      await server;
+    }
+    onTestFinished(stop);
     for await (const line of createInterface(server.child.stdout)) return { line, stop };
     throw new Error((await server).stderr);
   }

@@ -55,7 +55,14 @@ async function openSetup(script: Script = () => say('Yes.'), operator?: string) 
   }
 
   return {
-    ...{ github, machine, env, key, told, link, visit, register },
+    github,
+    machine,
+    env,
+    key,
+    told,
+    link,
+    visit,
+    register,
     path: (name: string) => join(machine.home, name),
     async createApp() {
       await visit('/address', DIRECT);

@@ -1,5 +1,6 @@
 import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { RunLine } from '../../api.ts';
 import { Choices } from '../parts/choices.tsx';
 import { useServer } from '../server.ts';
 import { useParameter } from '../session.ts';
@@ -14,15 +15,20 @@ const STATES = [
 ];
 const TYPING_MS = 200;
 
-export function Filters({ project }: { project?: string }): ReactNode {
+export function Filters({ project, shown = [] }: { project?: string; shown?: RunLine[] }): ReactNode {
   const [state = '', setState] = useParameter('state');
   const names = useServer<Record<'agent' | 'person', string[]>>('/names', { project }).data;
+  // The list is live and the names are not, so it may already have one that they lack.
+  const namesOf = (kind: 'agent' | 'person'): string[] => [
+    ...(names?.[kind] ?? []),
+    ...shown.map((line) => line[kind]),
+  ];
   return (
     <search className="filters">
       <SearchBox />
       <Choices label="Status" value={state} options={STATES} onChange={setState} />
-      <NameFilter name="agent" label="Agent" any="Any agent" names={names?.agent} />
-      <NameFilter name="person" label="Person" any="Anyone" names={names?.person} />
+      <NameFilter name="agent" label="Agent" any="Any agent" names={namesOf('agent')} />
+      <NameFilter name="person" label="Person" any="Anyone" names={namesOf('person')} />
     </search>
   );
 }
@@ -77,18 +83,18 @@ function NameFilter({
   name,
   label,
   any,
-  names = [],
+  names,
 }: {
   name: string;
   label: string;
   any: string;
-  names?: string[];
+  names: string[];
 }): ReactNode {
   const [chosen, choose] = useParameter(name);
   return (
     <select aria-label={label} value={chosen ?? ''} onChange={({ target }) => choose(target.value)}>
       <option value="">{any}</option>
-      {[...new Set(chosen ? [...names, chosen] : names)].map((option) => (
+      {[...new Set(chosen ? [...names, chosen] : names)].toSorted().map((option) => (
         <option key={option} value={option}>
           {option}
         </option>

@@ -38,6 +38,8 @@ export function RunTable({ lines }: { lines: RunLine[] }): ReactNode {
 
 function Rows({ line, depth }: { line: RunLine; depth: number }): ReactNode {
   const { id, agent, role, model, place, question, change, children } = line;
+  // A reviewer's task is its whole case file.
+  const task = role === 'reviewer' ? 'Review the result' : line.task;
   // Nearly every run has a reviewer, which alone is not worth a second row.
   const [choice, setChoice] = useState<boolean>();
   const isOpen = choice ?? children.some((child) => child.role !== 'reviewer');
@@ -69,9 +71,9 @@ function Rows({ line, depth }: { line: RunLine; depth: number }): ReactNode {
         </td>
         <td className="words">
           <Link href={`/runs/${id}`} tabIndex={-1}>
-            {(depth === 0 || line.role === 'child') && <span>{line.task}</span>}
+            {(depth === 0 || line.role === 'child') && <span>{task}</span>}
             <small className={change?.problem ? 'bad' : undefined}>
-              {change?.problem ?? (plainly(line.output) || line.task)}
+              {change?.problem ?? (plainly(line.output) || task)}
             </small>
           </Link>
         </td>

@@ -21,7 +21,7 @@ export function RunsPage(): ReactNode {
     <>
       <Heading title="Runs" spansProjects />
       <Running project={project} />
-      <Filters project={project} />
+      <Filters project={project} shown={query.data?.lines} />
       <Loaded query={query}>
         {(page) => {
           if (page.lines.length === 0) return isFiltered ? <NoMatch project={project} /> : <NoRuns />;
