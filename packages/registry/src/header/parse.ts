@@ -88,7 +88,9 @@ function knownFields(source: Source): Map<Key, Field> {
 /** A known key itself. Under an unknown one, whichever keys count there. */
 function pairsToRead(pair: Pair, source: Source): Pair[] {
   const spelling = String(pair.key);
-  if (keyFor(spelling)) return [pair];
+  // Our `capabilities` is a list. Other products keep their restrictions in a map of that name.
+  const isBorrowed = keyFor(spelling) === 'capabilities' && isMap(pair.value);
+  if (keyFor(spelling) && !isBorrowed) return [pair];
   refuseUnreadRestriction(fieldOf(pair, source));
   if (!isMap(pair.value)) return [];
   const nested = keysReadUnder(spelling);
