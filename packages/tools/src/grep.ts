@@ -21,9 +21,12 @@ const input = z.object({
 
 export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> {
   // Judged once, since a large repository has too many files to judge at every search.
+  // Not by a search that names a path, which a person may have approved for that search alone.
   let guarded: Promise<string[]> | undefined;
-  const guardedFiles = (context: ToolContext): Promise<string[]> =>
-    (guarded ??= workspace.files.committed().then((all) => all.filter((file) => !context.mayRead(file))));
+  const guardedFiles = (path: string | undefined, context: ToolContext): Promise<string[]> =>
+    path
+      ? (guarded ?? workspace.files.committed())
+      : (guarded ??= workspace.files.committed().then((all) => all.filter((file) => !context.mayRead(file))));
 
   return {
     name: 'grep',
@@ -49,7 +52,9 @@ export function grepTool({ workspace }: Workbench): Tool<z.infer<typeof input>> 
         rows.join('\n') || 'No matches. Ignored files are searched only when path names them.',
         cut && '[More matches exist. Narrow the pattern, path or glob.]',
         !cut &&
-          withheldNote(await countWithheld(workspace, await guardedFiles(context), { path, glob }, context)),
+          withheldNote(
+            await countWithheld(workspace, await guardedFiles(path, context), { path, glob }, context),
+          ),
       );
       return {
         status: 'done',
