@@ -12,3 +12,4 @@ export { parseDollars, parseDuration } from './quantities.ts';
 export { readAgentFolder } from './read-folder.ts';
 export { type AgentRegistration, loadRegistry, type Registry } from './registry.ts';
 export { scaffoldAgent } from './scaffold.ts';
+export { nearMiss } from './spelling.ts';

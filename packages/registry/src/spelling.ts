@@ -15,11 +15,18 @@ export function bySpelling<Meaning extends string>(table: Record<Meaning, string
   );
 }
 
-/** Whether `typed` is one slip from `word`, or two for a long word. Both are folded. */
-export function isSlipOf(typed: string, word: string): boolean {
-  if (Math.abs(typed.length - word.length) > 2) return false;
-  const edits = distance(typed, word);
-  return edits === 1 || (edits === 2 && (word.length >= 8 || lettersOf(typed) === lettersOf(word)));
+/** Whether two spellings are one slip apart, or two when the letters are only swapped or the `second` is long. */
+export function isSlipOf(first: string, second: string): boolean {
+  if (Math.abs(first.length - second.length) > 2) return false;
+  const edits = distance(first, second);
+  return edits === 1 || (edits === 2 && (second.length >= 8 || lettersOf(first) === lettersOf(second)));
+}
+
+/** The name that a typed word is the fewest slips of the fingers away from. */
+export function nearMiss(typed: string, names: Iterable<string>): string | undefined {
+  if (typed.length < 4 || typed.length > 64) return undefined;
+  const near = [...names].filter((name) => isSlipOf(name, typed));
+  return near.find((name) => distance(typed, name) === 1) ?? near[0];
 }
 
 function lettersOf(word: string): string {

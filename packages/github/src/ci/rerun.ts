@@ -1,7 +1,6 @@
 import { messageOf, MusterError, type RunState, shortSha } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import { isRefusal } from '../client.ts';
-import { type Request, runsNamed } from '../commands/request.ts';
 import { job } from '../jobs.ts';
 import { address, type Thread } from '../origin.ts';
 import { writeInTurn } from '../publish/outbox.ts';
@@ -12,18 +11,6 @@ import { isFailure } from './outcome.ts';
 
 const LACKS_PERMISSION =
   'The App needs the Actions write permission to rerun jobs. Its owner can grant that under the App’s Permissions & events, and an admin then accepts it for this installation. Until then, press Re-run failed jobs on the Checks tab.';
-
-export async function rerunByCommand(
-  { bot, thread, sender }: Request,
-  { target }: { target?: string },
-): Promise<void> {
-  const state = (await runsNamed(bot, thread, target)).find(
-    ({ result, start }) => result && start?.checks.length,
-  );
-  if (!state) throw new MusterError('No run here has looked at a failed job, so there is nothing to rerun.');
-  const problem = await rerunFailedJobs(bot, thread, state, sender);
-  if (problem) throw new MusterError(problem);
-}
 
 /** Reruns the Actions jobs that failed on a run's commit, and follows them. Gives the problem, which its comment shows too. */
 export async function rerunFailedJobs(

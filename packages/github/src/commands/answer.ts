@@ -1,9 +1,9 @@
-import { type Answer, MusterError, openQuestion, type Question, type RunState, runsOf } from '@muster/events';
+import { type Answer, openQuestion, type Question, runsOf, type RunState } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import type { SignalOf } from '../inbox/signal.ts';
 import { type Thread, threadKey } from '../origin.ts';
 import { mayCommand } from './may-command.ts';
-import { askedBefore, isInConversation, type Request, runsIn, runsNamed } from './request.ts';
+import { askedBefore, isInConversation, type Request, runsIn } from './request.ts';
 
 const YES = /^(?:yes|y|ok|okay|sure|approved?|allow|go ahead|👍|:\+1:)[\s.!]*$/iu;
 const NO = /^(?:no|n|nope|deny|denied|don['’]t|👎|:-1:)(?![\w-])/iu;
@@ -11,28 +11,6 @@ const NO = /^(?:no|n|nope|deny|denied|don['’]t|👎|:-1:)(?![\w-])/iu;
 interface Open {
   runId: string;
   question: Question;
-}
-
-export async function answerByCommand(
-  { bot, thread, sender, message, key }: Request,
-  { kind, target }: { kind: 'approve' | 'deny'; target?: string },
-): Promise<void> {
-  if (await hasAnswered(bot, thread, key)) return;
-  const runs = (await runsNamed(bot, thread, undefined))
-    .filter(askedBefore(message))
-    .filter(({ result }) => !result);
-  const open = (await Promise.all(runs.map((state) => questionsOf(bot, state, target)))).flat();
-  const [only] = open;
-  if (!only) throw new MusterError('No run here is waiting for an answer.');
-  if (open.length > 1) {
-    const choices = open.map(({ runId }) => `\`/muster ${kind} ${runId}\``);
-    throw new MusterError(`More than one run is waiting. Say which: ${choices.join(', ')}.`);
-  }
-  await bot.lifecycle.answer(only.runId, only.question.callId, {
-    by: sender,
-    approved: kind === 'approve',
-    requestId: key,
-  });
 }
 
 /** A message to an agent that is waiting is its answer. Anything but a plain yes refuses an approval. */
@@ -94,7 +72,7 @@ function answerFrom({ kind }: Question, by: string, text: string, requestId: str
   return { by, approved: kind === 'question' || YES.test(text.trim()), text, requestId };
 }
 
-async function questionsOf(bot: Bot, root: RunState, target?: string): Promise<Open[]> {
+export async function questionsOf(bot: Bot, root: RunState, target?: string): Promise<Open[]> {
   return runsOf(await bot.lifecycle.tree(root.id)).flatMap((state) => {
     const question = openQuestion(state);
     const isNamed = !target || [root.id, state.id, state.spec.agent.name].includes(target);

@@ -8,8 +8,8 @@ import { job, Later } from '../jobs.ts';
 import { originOf, type Thread } from '../origin.ts';
 import { cardKey, isCardUnsaved } from '../publish/comment.ts';
 import { refuse } from '../publish/reply.ts';
-import { retryByBox } from '../team/commands.ts';
 import { onRosterEdit, onRosterPoll } from '../team/heed-card.ts';
+import { retryByBox } from '../team/retry-by-box.ts';
 import { newlyTicked } from '../views/boxes.ts';
 import { mayCommand, mayReact } from './may-command.ts';
 

@@ -8,10 +8,11 @@ import { configurationOf, type PinnedConfiguration } from '../repository-configu
 import { meets, roleOf } from '../roles.ts';
 import { problemReply } from '../views/replies.ts';
 import { answerByReply } from './answer.ts';
-import { type Command, type CommentContext, parseComment } from './grammar/index.ts';
-import { handle } from './handlers.ts';
+import { stop } from './definitions/stop.ts';
+import { type CommentContext, parseComment } from './grammar/index.ts';
 import type { Request } from './request.ts';
-import { stopRuns } from './stop.ts';
+import { runAgent } from './run.ts';
+import { type Command, definitionOf } from './table.ts';
 import { ThreadIsFull } from './thread-limit.ts';
 
 const COULD_BE_A_COMMAND = /(?<!\w)[@/]\w/;
@@ -61,7 +62,8 @@ async function stopAtOnce(
   keyOf: (what: string) => string,
 ): Promise<void> {
   for (const command of newCommands(signal, { agents: [], app: bot.app.slug })) {
-    if (command.kind === 'stop') await stopRuns(bot, signal, command.target, keyOf(identityOf(command)));
+    if (command.kind === 'stop')
+      await stop.handle({ ...signal, bot, key: keyOf(identityOf(command)) }, command);
   }
 }
 
@@ -77,7 +79,9 @@ function requestFor(
 
 async function carryOut(request: Request, command: Command): Promise<void> {
   try {
-    await handle(request, command);
+    if (command.kind === 'run') await runAgent(request, command);
+    else if (command.kind === 'invalid') await request.say(`@${request.sender} ${command.message}`);
+    else await definitionOf(command.kind)?.handle(request, command);
   } catch (error) {
     if (!isFinal(error)) throw error;
     const { bot, thread, sender, key } = request;
@@ -96,7 +100,7 @@ function newCommands({ body, before }: SignalOf<'message'>, context: CommentCont
 /** Rewording a task does not make it a new command. */
 function identityOf(command: Command): string {
   if (command.kind === 'run') return `run ${command.agent}`;
-  if (command.kind === 'twin') return `twin ${command.name}`;
+  if ('name' in command) return `${command.kind} ${command.name}`;
   if ('target' in command) return `${command.kind} ${command.target ?? ''}`;
   return 'role' in command ? `${command.kind} ${command.role}` : command.kind;
 }

@@ -1,21 +1,16 @@
 import { findAgent } from '@muster/engine';
-import { type AgentDefinition, MusterError, type RunState } from '@muster/events';
-import { isTwin, runId } from '@muster/lifecycle';
+import type { AgentDefinition, RunState } from '@muster/events';
+import { runId } from '@muster/lifecycle';
 import { Later } from '../jobs.ts';
 import { threadKey } from '../origin.ts';
 import { answerInWords, hasAnswered } from './answer.ts';
-import type { Command, CommandOptions } from './grammar/index.ts';
+import type { CommandOptions, Run } from './grammar/command.ts';
 import { pin } from './pin.ts';
-import { isInConversation, type Request, runsIn, runsNamed } from './request.ts';
+import { isInConversation, type Request, runsIn } from './request.ts';
 import { requireRoomIn } from './thread-limit.ts';
 
-const CONTINUE = 'Go on from where you left off, and finish the task.';
-
 /** Starts an agent. If it is at work in this conversation the message steers it, and if it has been, follows up. */
-export async function runAgent(
-  request: Request,
-  { agent: name, task, options }: Command & { kind: 'run' },
-): Promise<void> {
+export async function runAgent(request: Request, { agent: name, task, options }: Run): Promise<void> {
   const { bot, thread, key } = request;
   if (await bot.lifecycle.find(runId(key))) return;
 
@@ -40,36 +35,10 @@ export async function sendTo(
     if (await bot.lifecycle.steer(latest.id, { requestId: key, by: sender, text: task })) return;
     await untilEnded(request, latest);
   }
-  await start(request, agent, task, options, latest?.id);
+  await startRun(request, agent, task, options, latest?.id);
 }
 
-export async function continueRun(
-  request: Request,
-  { target, options }: Command & { kind: 'continue' },
-): Promise<void> {
-  if (await request.bot.lifecycle.find(runId(request.key))) return;
-  const runs = (await runsNamed(request.bot, request.thread, target)).filter(
-    ({ spec, team }) => spec.role !== 'team' || team?.acceptance,
-  );
-  const cutShort = runs.find(
-    ({ result, supersededBy, spec }) =>
-      result && result.reason !== 'done' && !supersededBy && !isTwin(spec.agent),
-  );
-  if (!cutShort) throw new MusterError('No run here was cut short, so there is nothing to continue.');
-  if (cutShort.spec.role === 'team') {
-    await request.bot.lifecycle.retrySpecialist(cutShort.id, { by: request.sender, requestId: request.key });
-    return;
-  }
-  await start(
-    request,
-    findAgent(request.configuration, cutShort.spec.agent.name),
-    CONTINUE,
-    options,
-    cutShort.id,
-  );
-}
-
-async function start(
+export async function startRun(
   request: Request,
   agent: AgentDefinition,
   task: string,

@@ -5,36 +5,6 @@ import { problemLine } from './configuration-check.ts';
 import { code, fitted, listWithin, paragraphs, table } from './markup.ts';
 import { costLine, currentActivity } from './progress.ts';
 
-export const HELP = table(
-  ['Type', 'To'],
-  [
-    [
-      '`@debugger <task>` or `/debugger <task>`',
-      'start an agent, steer it while it works, or follow up afterwards. `@` also notifies any account of that name',
-    ],
-    [
-      '`--budget 0.50` `--time 5m` `--model fast` `--thinking high` `--fresh`',
-      'set options, straight after the name',
-    ],
-    ['`/team <objective>`', 'have a team proposed, to edit and accept'],
-    [
-      '`/muster accept`, `cancel`, `remove <role>`, `edit <role> <text>`, `limit <role> <usd>`, `revise <note>`',
-      'answer a proposed team',
-    ],
-    ['`/muster retry <role>`', 'run a failed specialist again'],
-    ['`/muster <anything else>`', 'give it to the orchestrator; `--thinking ultra` makes it fan out'],
-    ['`/twin <name>: <message>`', 'talk to a peer that remembers this thread'],
-    ['`/muster remember <text>`, `forget <number>` or `notes`', 'keep notes for this repository’s agents'],
-    ['`/agents`', 'list the agents'],
-    ['`/muster status`', 'see the runs in this thread'],
-    ['`/muster stop`', 'stop them, keeping their work'],
-    ['`/muster continue`', 'pick up after a limit or a stop'],
-    ['`/muster apply`, `keep` or `discard`', 'decide on a change'],
-    ['`/muster rerun`', 'rerun the failed jobs that a run looked at'],
-    ['`/muster approve` or `deny`', 'answer an agent’s request'],
-  ],
-);
-
 export function problemReply(login: string, problem: string): string {
   return `@${login} ${safeMarkdown(problem, { maxBytes: 8000 })}`;
 }

@@ -1,7 +1,6 @@
 import { MusterError, THINKING_OPTIONS } from '@muster/events';
-import { parseDollars, parseDuration } from '@muster/registry';
+import { nearMiss, parseDollars, parseDuration } from '@muster/registry';
 import { type CommandOptions, type Invalid, invalid, quoted } from './command.ts';
-import { nearMiss } from './near-miss.ts';
 
 interface Option {
   expects: string;

@@ -157,6 +157,7 @@ test.each([
   ['@debugger --max-cost 1', 'The options are'],
   ['/debuger look', 'Did you mean `/debugger`?'],
   ['/msuter stop', 'Did you mean `/muster`?'],
+  ['/muster ntoes', 'Did you mean `/muster notes`?'],
   ['/muster aply', 'Did you mean `/muster apply`?'],
   ['/agent exploer look', 'Did you mean `explorer`?'],
   ['/muster limit tester', '<role> <dollars>'],

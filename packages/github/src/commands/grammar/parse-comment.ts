@@ -1,4 +1,5 @@
-import { type Command, invalid } from './command.ts';
+import { type Command, definitionOf } from '../table.ts';
+import { invalid } from './command.ts';
 import { findNames, type Name } from './names.ts';
 import { runsOf, type Summons, tooManyAgents } from './runs.ts';
 import { misspeltCommand, OWN_COMMANDS, readSlashCommand } from './slash-commands.ts';
@@ -64,8 +65,7 @@ function nextCommand(names: Name[], index: number): Name | undefined {
 
 /** An agent that is named within a command's own words is talked about, not started. */
 function lengthOf(command: Command, text: string): number {
-  const takesProse = 'text' in command || command.kind === 'team' || command.kind === 'twin';
-  return takesProse ? text.length : text.search(/[\r\n]|$/);
+  return definitionOf(command.kind)?.operands.isProse ? text.length : text.search(/[\r\n]|$/);
 }
 
 function withRuns(body: string, steps: (Command | Summons)[]): Command[] {

@@ -1,4 +1,5 @@
-import { type Command, type CommandOptions, invalid } from './command.ts';
+import type { Command } from '../table.ts';
+import { type CommandOptions, invalid } from './command.ts';
 import { readOptions } from './options.ts';
 
 const MAX_AGENTS = 8;

@@ -1,7 +1,30 @@
 import { type Decision, isUndecided, MusterError } from '@muster/events';
-import { askedBefore, type Request, runsNamed } from './request.ts';
+import type { Definition } from '../definition.ts';
+import { optionalTarget, type Targeted } from '../grammar/operands.ts';
+import { askedBefore, type Request, runsNamed } from '../request.ts';
 
-export async function decideByCommand(
+export const apply: Definition<'apply', Targeted> = {
+  word: 'apply',
+  operands: optionalTarget,
+  help: 'commit a change',
+  handle: decide,
+};
+
+export const keep: Definition<'keep', Targeted> = {
+  word: 'keep',
+  operands: optionalTarget,
+  help: 'leave a change on its branch',
+  handle: decide,
+};
+
+export const discard: Definition<'discard', Targeted> = {
+  word: 'discard',
+  operands: optionalTarget,
+  help: 'throw a change away',
+  handle: decide,
+};
+
+async function decide(
   { bot, thread, sender, key, message }: Request,
   { kind, target }: { kind: Decision; target?: string },
 ): Promise<void> {
