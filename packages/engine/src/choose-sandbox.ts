@@ -8,9 +8,9 @@ interface ChosenSandbox {
   sandbox: Sandbox;
   confinedSandbox: Sandbox;
   /** Runs the self-test, once for the process. */
-  shellProblem(): Promise<string | undefined>;
+  shellProblem: () => Promise<string | undefined>;
   /** The same, but a run need not wait for it on a machine where it has passed. Every command still does. */
-  likelyShellProblem(): Promise<string | undefined>;
+  likelyShellProblem: () => Promise<string | undefined>;
 }
 
 /** A sandbox that fails its self-test is never used: either a person agrees to each command, or none runs. */
