@@ -2,12 +2,14 @@
 // npm and `muster` start on whatever Node is first on PATH, as they would for a user.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { type SeenRequest, startScriptedModel, type Turn } from '../models/scripted-model.ts';
+import { EXAMPLES } from '../support/examples.ts';
+import { BROKEN_SHOP, writeFiles } from '../support/shop.ts';
 
 const checkout = join(import.meta.dirname, '../..');
 const scratch = mkdtempSync(join(tmpdir(), 'muster-package-'));
@@ -41,6 +43,7 @@ try {
   await run(checkout, ['npm', 'pack', '--pack-destination', scratch]);
   const tarball = join(scratch, readdirSync(scratch)[0]!);
   await checkInstall('tarball', tarball);
+  await checkExamples(join(scratch, 'tarball'));
   await checkInstall('git', `git+${pathToFileURL(checkout).href}`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
@@ -49,13 +52,13 @@ try {
 async function checkInstall(name: string, source: string) {
   const folder = join(scratch, name);
   mkdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), '{}');
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   await run(folder, ['npm', 'install', '--no-audit', '--no-fund', source]);
 
-  const importLibrary = `import { createMuster } from 'muster-agents'; console.log(typeof createMuster);`;
+  const importLibrary = `console.log(Object.keys(await import('muster-agents')).join());`;
   assert.equal(
     await run(folder, [process.execPath, '--input-type=module', '--eval', importLibrary]),
-    'function',
+    'createMuster,startWorker',
   );
 
   await fixBug(
@@ -68,10 +71,41 @@ async function checkInstall(name: string, source: string) {
   );
 }
 
-async function createShop(name: string) {
+/** The package's types must stand alone, and then serve the examples, which also have to run. */
+async function checkExamples(folder: string) {
+  const install = (...names: string[]) => {
+    const pinned = names.map(
+      (name) => `${name}@${readManifest(join(checkout, 'node_modules', name)).version}`,
+    );
+    return run(folder, ['npm', 'install', '--no-audit', '--no-fund', ...pinned]);
+  };
+  const tsc = [process.execPath, join(checkout, 'node_modules/typescript/bin/tsc')];
+  const compile = (...words: string[]) =>
+    run(folder, [...tsc, '--noEmit', '--strict', '--module', 'nodenext', '--types', 'node', ...words]);
+
+  cpSync(join(checkout, 'examples'), folder, { recursive: true });
+  await install('@types/node');
+  await compile('fan-out.ts');
+  await install('ai', '@ai-sdk/openai', 'zod');
+  await compile('--skipLibCheck', ...readdirSync(join(checkout, 'examples')));
+
+  for (const [name, { script, prints }] of Object.entries(EXAMPLES)) {
+    const project = await createShop(name, BROKEN_SHOP);
+    const model = await startScriptedModel(script, 'openai');
+    const env = { PATH: process.env.PATH, MUSTER_HOME: join(scratch, `${name}-home`), ...model.env };
+    const example = [process.execPath, join(folder, `${name}.ts`)];
+    assert.match(await run(project, example, env).finally(() => model.close()), prints);
+  }
+  console.log('The examples compile and run against the packed package.');
+}
+
+function readManifest(folder: string) {
+  return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+}
+
+async function createShop(name: string, files: Record<string, string> = shop) {
   const project = join(scratch, `${name}-shop`);
-  mkdirSync(project);
-  for (const [path, content] of Object.entries(shop)) writeFileSync(join(project, path), content);
+  writeFiles(project, files);
   const identity = ['-c', 'user.name=maintainer', '-c', 'user.email=maintainer@example.com'];
   await run(project, ['git', 'init']);
   await run(project, ['git', 'add', '.']);
