@@ -38,6 +38,10 @@ describe('the analyst', () => {
     expect(ingested).toContain('- Revenue: numbers, min 99.5, median 300, max 1200.5, sum 1600');
     expect(analysed).toContain("{'North': 1300.0, 'South': 300.0}");
     expect(last.images).toBe(3);
+    expect(world.agentRequests()[0]).toMatchObject({
+      model: expect.stringContaining('sonnet'),
+      maxOutputTokens: 16_384,
+    });
     expect(picturesIn(body, repository)).toMatchObject([
       { name: '1-north-earns-four-times-as-much-as-south.png', size: [1040, 585] },
     ]);
@@ -45,7 +49,7 @@ describe('the analyst', () => {
     expect(repository.branches()).toEqual(['main']);
   });
 
-  it('needs no proof for a new table, but does for code or for a change that breaks a check', async () => {
+  it('needs no proof for a new table or a picture, but does for code or for a change that breaks a check', async () => {
     const project = await openProject(
       ({ turn, messages }) =>
         turn === 0 ? write(messages[0]!.text.split(' ').at(-1)!, 'a\n1\n') : say('Saved.'),
@@ -53,7 +57,7 @@ describe('the analyst', () => {
     );
     const proofOf = async (path: string) =>
       (await project.run({ agent: 'analyst', task: `Save ${path}` })).result.proof;
-    expect(await proofOf('clean.csv')).toBeUndefined();
+    expect([await proofOf('clean.csv'), await proofOf('chart.svg')]).toEqual([undefined, undefined]);
     expect(await proofOf('clean.py')).toMatchObject({ status: 'none' });
     expect((await proofOf('raw.csv'))!.notes[0]).toContain('test ! -f raw.csv');
   });

@@ -57,6 +57,10 @@ describe('the researcher', () => {
       `<untrusted>\n# Version 4\n\nVersion 4 starts **2.5 times** faster than version 3.\n</untrusted>\n[From ${site.url}/notes]`,
     );
     expect(browsed).toContain('Twelve teams');
+    expect(world.agentRequests()[0]).toMatchObject({
+      model: expect.stringContaining('sonnet'),
+      maxOutputTokens: 16_384,
+    });
     expect(body).toContain('⚠️ **Quotes:** 2 of 3 quotes found');
     expect(body).toMatch(/25 times faster\S* is not in/);
     expect(lastText(world.model.requests.find(isReview)!)).toMatch(
