@@ -24,10 +24,8 @@ export function commandEnvironment(
     TMPDIR: temporary,
     USER: 'sandbox',
     LANG: 'C.UTF-8',
-    TERM: 'dumb',
-    // Test runners neither watch nor prompt when these are set.
+    // Test runners neither watch nor prompt in CI. TERM and NO_COLOR are unset there, and would fail tests of terminal output.
     CI: 'true',
-    NO_COLOR: '1',
     ...toolchains.env,
     ...Object.fromEntries(own),
     ...(proxyPort === undefined ? {} : proxyVariables(proxyPort)),

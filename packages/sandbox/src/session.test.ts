@@ -44,6 +44,7 @@ describe.each([
     });
     expect((await run('head -c 3000000 /dev/zero')).outputBytes).toBe(3_000_000);
     expect((await run('kill -TERM $$')).exitCode).toBe(143);
+    expect((await run('printenv CI TERM NO_COLOR')).output).toBe('true');
   });
 
   test('takes a script that is longer than an argument can be', async () => {
