@@ -3,6 +3,8 @@ import { REPEATS_TO_WARN, timesRepeated } from './repeats.ts';
 import { stepAllowance } from './step-allowance.ts';
 
 const WARN_WITH_STEPS_LEFT = 3;
+const LONGEST_SETUP_OUTPUT = 3000;
+const MOST_FILES_NAMED = 5;
 
 type AddedMessage = EventOf<'message_added'>;
 
@@ -11,7 +13,13 @@ export function messagesDue(state: RunState): AddedMessage[] {
   const steers = untoldSteers(state).map(({ by, text }): AddedMessage => {
     return { type: 'message_added', kind: 'steer', text: `${by} adds:\n${text}` };
   });
-  const standing = [setupFailure(state), loopWarning(state), stepWarning(state), wrapUp(state)];
+  const standing = [
+    setupFailure(state),
+    strayFiles(state),
+    loopWarning(state),
+    stepWarning(state),
+    wrapUp(state),
+  ];
   const notices = [unfinishedReply(state), ...standing.filter((text) => !wasSaid(state, text))]
     .filter((text) => text !== undefined)
     .map((text): AddedMessage => ({ type: 'message_added', kind: 'notice', text }));
@@ -25,7 +33,21 @@ function wasSaid(state: RunState, text: string | undefined): boolean {
 function setupFailure({ setup }: RunState): string | undefined {
   if (!setup?.failure) return undefined;
   const { command, exitCode, output } = setup.failure;
-  return `Set-up failed, so dependencies may be missing. \`${command}\` exited with ${exitCode}:\n${output}`;
+  return `Set-up failed, so dependencies may be missing. \`${command}\` exited with ${exitCode}:\n${output.slice(-LONGEST_SETUP_OUTPUT).toWellFormed()}`;
+}
+
+/** A report or a log that a command leaves would be published, and the model never sees it being written. */
+function strayFiles({ calls, change, wrapUp }: RunState): string | undefined {
+  const latest = calls.filter(({ step }) => step === calls.at(-1)?.step);
+  const command = latest.find(({ tool }) => tool === 'bash');
+  if (wrapUp || !command) return undefined;
+  const before = Buffer.from(command.patch, 'base64').toString();
+  const isUnseen = (path: string): boolean =>
+    !before.includes(` b/${path}\n`) && !latest.some(({ target }) => target?.includes(path));
+  const paths = (change?.files ?? []).filter(({ status, path }) => status === 'added' && isUnseen(path));
+  if (paths.length === 0) return undefined;
+  const named = paths.slice(0, MOST_FILES_NAMED).map(({ path }) => JSON.stringify(path));
+  return `Your change has gained ${plural(paths.length, 'file')}, such as ${named.join(', ')}. Delete any that a command left as a by-product.`;
 }
 
 function loopWarning(state: RunState): string | undefined {

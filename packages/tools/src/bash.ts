@@ -13,13 +13,14 @@ const input = z.object({ command: z.string(), timeout: z.number().optional() });
 
 export function bashTool({ workspace, commandTimeMs }: Workbench): Tool<z.infer<typeof input>> {
   let explainedSetup = false;
+  let hasReinstalled = false;
 
-  /** A failed install is the likeliest cause of a failed command, but worth its tokens only once. */
+  /** A failed install is the likeliest cause of a failed command, but worth its tokens only once. The runner shows the first. */
   async function setupNote(): Promise<string | undefined> {
     const { failure } = await workspace.ready();
     if (!failure || explainedSetup) return undefined;
     explainedSetup = true;
-    return joinLines(describeSetupFailure(failure), HOW_TO_INSTALL);
+    return joinLines(hasReinstalled && describeSetupFailure(failure), HOW_TO_INSTALL);
   }
 
   /** Only set-up has a network, so it makes the installs that the agent's edits or its command call for. */
@@ -27,6 +28,7 @@ export function bashTool({ workspace, commandTimeMs }: Workbench): Tool<z.infer<
     const mends = updatesLockfile(command) && (await workspace.ready()).failure;
     if (!mends && !(await workspace.isStale())) return undefined;
     explainedSetup = false;
+    hasReinstalled = true;
     return describeRerun(await workspace.reinstall(signal)) ?? setupNote();
   }
 

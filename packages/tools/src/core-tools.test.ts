@@ -314,13 +314,17 @@ test('todo echoes the checklist', async () => {
 });
 
 describe('set-up', () => {
-  test('that failed is explained once, by the first command that fails', async () => {
+  test('that failed brings advice once, and its output when it fails again', async () => {
     const tools = toolsOf(await open(['echo "no such package"; exit 4']));
     expect(await outputOf('bash', { command: 'false' }, {}, tools)).toMatch(
-      /Set-up failed.*exited with 4:\nno such package/s,
+      /^\[exit 1]\n\[To change dependencies/,
     );
     expect(await outputOf('bash', { command: 'false' }, {}, tools)).toBe('[exit 1]');
     expect(await call('bash', { command: 'npm ci' }, {}, tools)).toMatchObject({ exitCode: 4 });
+    await call('write', { path: 'package.json', content: '{}' }, {}, tools);
+    expect(await outputOf('bash', { command: 'true' }, {}, tools)).toMatch(
+      /Set-up failed.*exited with 4:\nno such package/s,
+    );
   });
 
   test('runs again once for a changed manifest, and stands in for a plain install', async () => {

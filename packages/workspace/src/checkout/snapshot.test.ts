@@ -85,6 +85,15 @@ describe('snapshot', () => {
     expect(await changed(workspace)).toEqual(['added out/mine.js', 'added src/b.js', 'modified version']);
   });
 
+  it('leaves out what a command compiled, in a folder of any name or beside the source', async () => {
+    const { workspace } = await createWorkspace({ 'main.c': '' });
+    await shell(
+      workspace,
+      'mkdir out; touch out/CMakeCache.txt out/Makefile main.o util.c; cp /bin/true main',
+    );
+    expect(await changed(workspace)).toEqual(['added util.c']);
+  });
+
   it('keeps the files of repositories that the agent made', async () => {
     const { workspace } = await createWorkspace({ '.gitignore': '*.log\n', was: 'a file' });
     await shell(

@@ -6,6 +6,7 @@ import { sizeTree } from '../git/listing.ts';
 import { rewriteFiles } from '../git/rewrite-files.ts';
 import { changeBetween } from '../git/trees.ts';
 import { ancestorsOf, bytesOf, isWithin, type RawPath } from '../raw-path.ts';
+import { buildOutputAmong } from './build-output.ts';
 import { changeLimit, enforce } from './size-limit.ts';
 import type { Items, Scan, WorkTree } from './work-tree.ts';
 
@@ -108,8 +109,9 @@ export class Tracker {
   }
 
   #ownPaths({ changed, untracked }: Pick<Scan, 'changed' | 'untracked'>): RawPath[] {
+    const built = buildOutputAmong(this.#workTree.folder, untracked);
     const wasMade = (path: RawPath): boolean =>
-      [path, ...ancestorsOf(path)].some((part) => this.#made.has(part));
+      built.has(path) || [path, ...ancestorsOf(path)].some((part) => this.#made.has(part));
     return [
       ...changed.filter(
         (path) => !this.#altered.has(path) || this.#altered.get(path) !== this.digestOf(path),
