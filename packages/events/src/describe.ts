@@ -95,6 +95,7 @@ export function describeCause(
     case 'platform':
       return `${command} failed on ${PLATFORM_NAMES[check.platform ?? 'linux']}, which the sandbox is not. This is a diagnosis, not a proof.`;
     case 'not-reproduced':
+      if (trial?.inSetup) return `${command} could not run in the sandbox, because set-up failed.`;
       return `${command} did not fail in the sandbox as it did in CI.`;
   }
 }
@@ -108,8 +109,10 @@ export function objectionsIn(review: Review | undefined): string[] {
   return review && review.verdict !== 'not-reviewed' ? review.objections : [];
 }
 
-function commandOf({ command, step }: Check, quote: Quote): string {
-  return step?.folder ? `${quote(command)} in ${quote(step.folder)}` : quote(command);
+/** A script of several lines goes by its step's name. */
+export function commandOf({ command, step }: Check, quote: Quote): string {
+  const name = step?.name && command.includes('\n') ? `${quote(step.name)} step` : quote(command);
+  return step?.folder ? `${name} in ${quote(step.folder)}` : name;
 }
 
 function someOf(paths: string[], quote: Quote): string {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 
 /** What CI had around the step that failed. Folders are relative to the root, and absent for it. */
 const ciStepSchema = z.object({
+  name: z.string().optional(),
   folder: z.string().optional(),
   /** As the runner prints it, with `{0}` for the script. */
   shell: z.string().optional(),
@@ -11,6 +12,8 @@ const ciStepSchema = z.object({
   builds: z.array(z.object({ command: z.string(), folder: z.string().optional() })),
   /** The folders that the job installed or worked in. */
   projects: z.array(z.string()),
+  /** What the job had pip install by name. */
+  pipPackages: z.array(z.string()).optional(),
 });
 export type CiStep = z.infer<typeof ciStepSchema>;
 
@@ -33,6 +36,8 @@ const trialSchema = z.object({
   /** From the last failing run, or the last run when none failed. */
   exitCode: z.int(),
   output: z.string(),
+  /** It was set-up that failed, and the command never ran. */
+  inSetup: z.boolean().optional(),
 });
 export type Trial = z.infer<typeof trialSchema>;
 

@@ -6,6 +6,8 @@ export const projectSchema = z.object({
   setup: z.array(z.string()).optional(),
   /** Where CI worked. Without `setup`, a project in one of these is installed too. */
   folders: z.array(z.string()).optional(),
+  /** What CI had pip install by name. Without `setup`, a project that pip installs gets these too. */
+  pipPackages: z.array(z.string()).optional(),
   /** Runs on every checkout, after set-up, and is never cached. */
   build: z.array(z.string()),
   verify: z.array(z.string()),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type Change,
   clip,
@@ -39,13 +40,13 @@ export async function begin(run: Run, earlier: RunState[]): Promise<Workspace | 
   const { source, startFrom } = run.state.spec;
   // Nearly every run works on the commit that it was asked about, so that checkout is made meanwhile.
   const isKnown = !startFrom || startFrom.base === source.commit;
-  const { folders } = projectOf(run.state);
+  const project = projectOf(run.state);
   const [likely, briefed] = await Promise.allSettled([
     isKnown ? openWorkspace(run, source.commit, startFrom) : undefined,
     brief(run, earlier),
   ]);
   if (likely.status === 'rejected') throw likely.reason;
-  const fits = isKnown && projectOf(run.state).folders === folders;
+  const fits = isKnown && isDeepStrictEqual(projectOf(run.state), project);
   if (briefed.status === 'fulfilled' && fits && briefed.value === source.commit) return likely.value;
 
   await likely.value?.close();

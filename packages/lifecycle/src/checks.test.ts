@@ -36,3 +36,13 @@ it('takes an earlier run’s failure for the reported one only on the same commi
   followUp.start = { ...followUp.start!, commit: 'e4f5a6b' };
   expect(checks(followUp, earlier)).toEqual(['agent: make test']);
 });
+
+it('keeps two of CI’s jobs that give one command different variables', () => {
+  const state = run(EDIT, ran('make test', 0));
+  state.start!.checks = ['mysql', 'sqlite', 'sqlite'].map((DB) => ({
+    command: 'make test',
+    source: 'ci',
+    step: { env: { DB }, builds: [], projects: [] },
+  }));
+  expect(checks(state)).toEqual(['ci: make test', 'ci: make test']);
+});

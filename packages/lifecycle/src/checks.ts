@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Call, Check, RunState } from '@muster/events';
 import { essenceOf } from './essence.ts';
 
@@ -62,6 +63,10 @@ function followsAnEdit(calls: Call[], call: Call): boolean {
 }
 
 function distinct(checks: Check[]): Check[] {
-  const keys = checks.map(({ command, step }) => `${step?.folder ?? ''}\n${command}`);
-  return checks.filter((_, index) => keys.indexOf(keys[index] ?? '') === index);
+  // Two of CI's jobs may run one command, and fail differently for the variables that they give it.
+  const repeats = (check: Check, earlier: Check): boolean =>
+    check.command === earlier.command &&
+    check.step?.folder === earlier.step?.folder &&
+    (!check.step || isDeepStrictEqual(check.step.env, earlier.step?.env));
+  return checks.filter((check, index) => !checks.slice(0, index).some((earlier) => repeats(check, earlier)));
 }

@@ -7,7 +7,9 @@ const BYTES_A_TOKEN = 4;
 /** Tells the agent what Muster found by running CI's command, which saves it the step. */
 export function describeDiagnosis(diagnosis: Diagnosis, project: Project, room: number): string {
   const { check, trial } = diagnosis;
-  const isNews = trial && trial.failures > 0 && !resembles(check.failure ?? '', trial.output);
+  // The runner shows the output of a set-up that failed.
+  const isNews =
+    trial && trial.failures > 0 && !trial.inSetup && !resembles(check.failure ?? '', trial.output);
   return [
     '## Reproduction',
     `CI’s command, as Muster runs it:\n${untrusted(clip(scriptOf(check, project), Math.ceil(room / 2)))}`,
@@ -34,6 +36,7 @@ function finding({ cause, check, head, base, trial }: Diagnosis): string {
     case 'platform':
       return `It failed on ${check.platform}, which this sandbox is not. Reason from the log, and say that you could not run it there.`;
     case 'not-reproduced':
+      if (trial?.inSetup) return 'It could not be run here, because set-up failed.';
       return 'It does not fail here as it did in CI. Look for what differs: environment, versions, services or timing.';
   }
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { type Check, type CiStep, clip, redactSecrets } from '@muster/events';
 import { hasInstall } from '@muster/workspace';
 import type { JobLog, LogStep } from './log-steps.ts';
+import { pipPackagesIn } from './pip-packages.ts';
 import type { DeclaredStep } from './workflows.ts';
 
 const LONGEST_SCRIPT_SHOWN = 1000;
@@ -46,7 +47,7 @@ export function failedStepOf(log: JobLog, declared: (DeclaredStep | undefined)[]
     context: before ? `Before that: ${headingOf(previous)}\n${before}` : undefined,
     check: canRun
       ? {
-          command: portable(failed.script, checkout),
+          command: spelledOut(portable(failed.script, checkout), variablesOf(failed, checkout)),
           source: 'ci',
           failure: output,
           platform,
@@ -71,7 +72,9 @@ function surroundingsOf(failed: Step, earlier: Step[], checkout: string): CiStep
   const own = earlier.filter(({ declared }) => declared);
   const builds = own.filter(({ script }) => BUILDS.test(script) && !NOT_A_LOCAL_BUILD.test(script));
   const installs = own.filter(({ script }) => hasInstall(script));
+  const pipPackages = [...new Set([...earlier, failed].flatMap(({ script }) => pipPackagesIn(script)))];
   return {
+    name: failed.declared?.name,
     folder: folderOf(failed),
     shell: failed.shell,
     env: variablesOf(failed, checkout),
@@ -79,7 +82,17 @@ function surroundingsOf(failed: Step, earlier: Step[], checkout: string): CiStep
       .slice(-MOST_BUILDS)
       .map((step) => ({ command: portable(step.script, checkout), folder: folderOf(step) })),
     projects: [...new Set([...installs, failed].flatMap(foldersUsedBy))].toSorted(),
+    pipPackages: pipPackages.length > 0 ? pipPackages : undefined,
   };
+}
+
+/** `pnpm run $SCRIPT` tells neither a reader nor the search for tampering what ran. Only a simple command is safe to fill in. */
+function spelledOut(script: string, variables: Record<string, string>): string {
+  if (/[\n;&|'\\]/.test(script)) return script;
+  return script.replaceAll(/\$(\w+)|\$\{(\w+)\}/g, (reference, bare?: string, braced?: string) => {
+    const value = variables[bare ?? braced ?? ''];
+    return typeof value === 'string' && /^[\w./:@-]+$/.test(value) ? value : reference;
+  });
 }
 
 /** The log has the values that expressions came to, and masks secrets. The workflow has the plain ones whole. */

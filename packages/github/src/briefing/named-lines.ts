@@ -24,8 +24,12 @@ export async function describeNamedLines(
   const files = new Set(await repository.listFiles(commit));
   const places = new Map<string, number>();
   for (const [, spelled = '', line] of named) {
-    const path = inRepository(posix.join(folder, spelled), files) ?? inRepository(spelled, files);
-    if (path && !places.has(path) && places.size < MOST_PLACES) places.set(path, Number(line));
+    if (places.size === MOST_PLACES) break;
+    const path =
+      inRepository(posix.join(folder, spelled), files) ??
+      inRepository(spelled, files) ??
+      inMember(spelled, files);
+    if (path && !places.has(path)) places.set(path, Number(line));
   }
   if (places.size === 0) return undefined;
 
@@ -45,6 +49,12 @@ export async function describeNamedLines(
 function inRepository(spelled: string, files: Set<string>): string | undefined {
   const parts = spelled.split(/[/\\]/);
   return parts.map((_, from) => parts.slice(from).join('/')).find((path) => files.has(path));
+}
+
+/** In a monorepo a test runner gives paths from its own package. */
+function inMember(spelled: string, files: Set<string>): string | undefined {
+  const [only, ...others] = files.values().filter((path) => path.endsWith(`/${posix.normalize(spelled)}`));
+  return others.length === 0 ? only : undefined;
 }
 
 function excerpt(text: string, line: number): string {

@@ -9,7 +9,13 @@ const text = z.string().optional().catch(undefined);
 const env = z.record(z.string(), z.coerce.string()).catch({});
 const place = z.object({ 'working-directory': text });
 const defaults = z.object({ run: place }).optional().catch(undefined);
-const stepSchema = place.extend({ run: text, if: text, env, 'continue-on-error': z.unknown().optional() });
+const stepSchema = place.extend({
+  name: text,
+  run: text,
+  if: text,
+  env,
+  'continue-on-error': z.unknown().optional(),
+});
 const serviceSchema = z.object({ image: z.string(), env, ports: z.array(z.coerce.string()).catch([]) });
 const jobSchema = z.object({
   name: text,
@@ -35,6 +41,7 @@ const workflowSchema = z.object({ on: triggers, env, defaults, jobs: z.record(z.
 
 /** What a workflow says of a `run` step, and its log does not. */
 export interface DeclaredStep {
+  name?: string;
   directory?: string;
   /** Only the values that are written out. */
   env: Record<string, string>;
@@ -90,6 +97,7 @@ export function declaredSteps(
     const directory = step['working-directory'] ?? job.defaults?.run['working-directory'];
     const variables = Object.entries({ ...job.env, ...step.env });
     return {
+      name: step.name && !EXPRESSION.test(step.name) ? step.name : undefined,
       directory: directory && resolve(directory, job, name),
       env: Object.fromEntries(variables.filter(([, value]) => !EXPRESSION.test(value))),
       mayFail: step['continue-on-error'] === true,

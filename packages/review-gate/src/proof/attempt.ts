@@ -34,7 +34,8 @@ export async function attempt(bench: Bench, tree: Tree, check: Check): Promise<T
   try {
     const { failure, commands } = await workspace.ready();
     signal.throwIfAborted();
-    if (failure) return trialOf(failure.exitCode || 1, digest(failure.output, OUTPUT).text);
+    if (failure)
+      return { ...trialOf(failure.exitCode || 1, digest(failure.output, OUTPUT).text), inSetup: true };
     // A command has no network. Set-up has just done what its installs would, and that outcome stands for theirs.
     const offline = (command: string): string =>
       withoutToolInstalls(commands.length > 0 ? withoutInstalls(command) : command);

@@ -1,4 +1,4 @@
-import { type Check, plural, redactSecrets, type Trial } from '@muster/events';
+import { type Check, commandOf, plural, redactSecrets, type Trial } from '@muster/events';
 import { foreignPlatform, type Reading } from './red.ts';
 
 /** Why a check did not show the failure without the change. */
@@ -11,9 +11,14 @@ export function whyNotRed(check: Check, reading: Exclude<Reading, 'red'>): strin
     passes: 'passes without the change too',
     'timed-out': 'ran out of time without the change, which does not show the failure',
     'missing-program': 'needs a program or script that is missing here, which does not show the failure',
+    'needs-network': 'needs a network, which the sandbox does not have',
     'other-failure': 'fails without the change, but not in the way that was reported',
   };
   return `${nameOf(check)} ${reasons[reading]}.`;
+}
+
+export function neverRan(check: Check): string {
+  return `${nameOf(check)} could not run, because set-up failed.`;
 }
 
 export function stillFails(check: Check): string {
@@ -44,6 +49,6 @@ export function code(text: string): string {
   return `\`${line.length > 120 ? `${line.slice(0, 119).toWellFormed()}…` : line}\``;
 }
 
-function nameOf({ source, command }: Check): string {
-  return source === 'ci' ? `CI’s ${code(command)}` : code(command);
+function nameOf(check: Check): string {
+  return `${check.source === 'ci' ? 'CI’s ' : ''}${commandOf(check, code)}`;
 }

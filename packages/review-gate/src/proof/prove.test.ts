@@ -106,6 +106,19 @@ test.concurrent.each<[string, Files, Check[], string]>([
   ],
   ['another trusted check stays red', fix, [ci, { ...lesser, source: 'settings' }], 'still fails'],
   ['CI’s own check cannot run here', { other: '' }, [{ ...ci, command: 'absent' }, lesser], 'missing here'],
+  [
+    'CI’s step installs as it runs, as tox does',
+    { other: '' },
+    [
+      {
+        ...ci,
+        command: 'echo No matching distribution found for pytest\nfalse',
+        step: { name: 'Test with tox', env: {}, builds: [], projects: [] },
+      },
+      lesser,
+    ],
+    'CI’s `Test with tox` step needs a network',
+  ],
 ])('qualifies the proof when %s', async (_, edits, checks, note) => {
   const proof = await proofOf(broken, edits, checks);
   expect(proof.status).toBe('qualified');
@@ -151,6 +164,12 @@ test.concurrent('a failed set-up is a failure that a change can mend', async () 
   expect(await prove(bench, { change, checks: [{ ...ci, command: 'true' }] })).toMatchObject({
     status: 'proved',
   });
+});
+
+test.concurrent('a set-up that fails with and without the change is not put down to the command', async () => {
+  const bench = project.bench({ build: ['echo No matching distribution found; false'] });
+  const proof = await prove(bench, { change: await project.change(broken, fix), checks: [ci] });
+  expect(proof.notes).toEqual(['CI’s `bash check.sh` could not run, because set-up failed.']);
 });
 
 test.concurrent('takes the red side from the diagnosis', async () => {

@@ -5,7 +5,15 @@ import { findTampering } from '../tampering/find-tampering.ts';
 import { namesFile } from '../tampering/scripts.ts';
 import { attempt, type Bench } from './attempt.ts';
 import { Experiment } from './experiment.ts';
-import { breaks, isFlaky, standsUnchanged, stillFails, testsAloneSuffice, whyNotRed } from './notes.ts';
+import {
+  breaks,
+  isFlaky,
+  neverRan,
+  standsUnchanged,
+  stillFails,
+  testsAloneSuffice,
+  whyNotRed,
+} from './notes.ts';
 import { foreignPlatform, readTrial } from './red.ts';
 import { repeat } from './side.ts';
 
@@ -100,6 +108,8 @@ async function tryCheck(experiment: Experiment, check: Check, edits: Edit[]): Pr
     const notes = [whyNotRed(check, reading)];
     const after = reading === 'other-failure' && isTrusted(check) ? await experiment.with(check) : undefined;
     const trials = { before: before.trial, after: after?.trial };
+    if (before.trial.inSetup && after?.trial.inSetup)
+      return { ...facts, ...trials, outcome: 'still-fails', notes: [neverRan(check)] };
     if (after?.passes === false)
       return { ...facts, ...trials, outcome: 'still-fails', notes: [...notes, stillFails(check)] };
     return { ...facts, ...trials, outcome: 'not-red', notes };

@@ -40,8 +40,9 @@ export function scriptOf(
 
 /** The project as a check needs it installed. */
 export function projectFor(project: Project, check: Check | undefined): Project {
-  const folders = check?.step?.projects;
-  return folders?.length && !project.setup ? { ...project, folders } : project;
+  const { projects: folders, pipPackages } = check?.step ?? {};
+  if (project.setup) return project;
+  return { ...project, ...(folders?.length && { folders }), ...(pipPackages && { pipPackages }) };
 }
 
 function inShell(

@@ -46,6 +46,15 @@ test.each<[Record<string, string>, string, string]>([
   expect((await plan(files, 'restricted')).commands.join('\n')).toContain(restricted);
 });
 
+test('pip installs what CI asked it for by name, and then the project’s own', async () => {
+  const project = { ...projectWith(), pipPackages: ['pytest>=8'] };
+  const { commands } = await planSetup(memoryTree({ 'requirements.txt': '' }), project, 'ordinary');
+  expect(commands.slice(1)).toEqual([
+    ".venv/bin/pip install 'pytest>=8' || true",
+    '.venv/bin/pip install -r requirements.txt',
+  ]);
+});
+
 test('a project gets one manager for each of its ecosystems', async () => {
   const { commands } = await plan({
     ...manifest(),

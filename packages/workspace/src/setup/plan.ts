@@ -23,7 +23,10 @@ export async function planSetup(tree: Tree, project: Project, mode: Mode): Promi
   const parts = custom?.length === 0 ? [] : await partsOf(tree, project.folders ?? []);
   const managers = [...new Set(parts.map(({ manager }) => manager))];
   const recipes = await Promise.all(
-    parts.map(async ({ manager, folder, tree }) => ({ folder, ...(await manager.recipe(tree, mode)) })),
+    parts.map(async ({ manager, folder, tree }) => ({
+      folder,
+      ...(await manager.recipe(tree, mode, project)),
+    })),
   );
   const recognised = recipes.flatMap(({ folder, commands }) =>
     commands.map((command) => (folder ? `cd ${quote(`./${folder}`)}; ${command}` : command)),

@@ -1,3 +1,4 @@
+import type { Project } from '@muster/events';
 import type { Tree } from '../installer.ts';
 import type { ToolName } from '../tools.ts';
 
@@ -22,7 +23,7 @@ export interface Manager {
   lockfiles?: RegExp;
   /** Source files that must exist for the manifests to be valid. They are written empty. */
   placeholders?: RegExp;
-  recipe(tree: Tree, mode: Mode): Recipe | Promise<Recipe>;
+  recipe(tree: Tree, mode: Mode, project: Project): Recipe | Promise<Recipe>;
   /** For the install, and for every later command. */
   env?: Record<string, string>;
   /** For later commands, so that they use what is installed rather than wait for a network. */

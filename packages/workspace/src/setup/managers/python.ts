@@ -65,7 +65,7 @@ export const pip: Manager = {
   ...shared,
   recognises: async (tree) => requirementFiles(tree).length > 0 || (await isPackage(tree)),
   tools: ['python3'],
-  async recipe(tree, mode) {
+  async recipe(tree, mode, { pipPackages = [] }) {
     const pyproject = await readPyproject(tree);
     const files = requirementFiles(tree);
     const texts = await Promise.all(files.map((path) => readText(tree, path)));
@@ -82,11 +82,14 @@ export const pip: Manager = {
       ...testRequirements(pyproject?.['dependency-groups']),
       ...(mode === 'ordinary' ? itself : declared),
     ];
-    const install = `.venv/bin/pip install ${mode === 'ordinary' ? '' : '--only-binary :all: '}${wanted.map(quote).join(' ')}`;
+    const install = (words: string[]): string =>
+      `.venv/bin/pip install ${mode === 'ordinary' ? '' : '--only-binary :all: '}${words.map(quote).join(' ')}`;
     return {
       commands: [
         'python3 -m venv .venv',
-        ...(wanted.length > 0 ? [install] : []),
+        // The project's own pins come after CI's tools and win, and a tool that cannot be had may not be needed.
+        ...(pipPackages.length > 0 ? [`${install(pipPackages)} || true`] : []),
+        ...(wanted.length > 0 ? [install(wanted)] : []),
         ...(mode === 'ordinary' ? [] : [LINK_PROJECT]),
       ],
       // An option or a path can name any file in the checkout.
@@ -97,6 +100,7 @@ export const pip: Manager = {
         ),
     };
   },
+  offlineEnv: { PIP_RETRIES: '0' },
 };
 
 function readPyproject(tree: Tree): Promise<Pyproject | undefined> {
