@@ -236,7 +236,7 @@ test("an operator's own server gets its own key", async () => {
     .reply(402, {});
   const settings = {
     env: { ...openai.env, LAB_KEY: 'dummy-lab' },
-    providers: { lab: { baseUrl: `${BASE}/lab`, apiKeyEnv: 'LAB_KEY' } },
+    providers: { lab: { base_url: `${BASE}/lab`, api_key_env: 'LAB_KEY' } },
     prices: { 'lab/coder': { input: 1, output: 1 } },
   };
   await expect(startRun(settings, { model: 'lab/coder' }).call()).rejects.toThrow(

@@ -4,8 +4,8 @@ import { createModels, type Models } from '@muster/models';
 import type { Program, Tool } from '@muster/runner';
 import { type Log, openStore, type Store } from '@muster/store';
 import { openWorkspaces, type Workspaces } from '@muster/workspace';
-import type { Operator } from './configuration.ts';
 import { chooseSandbox, type ConfirmCommand } from './choose-sandbox.ts';
+import type { Operator } from './configuration.ts';
 
 const SECRET_NAME = /KEY|SECRET|TOKEN|PASSWORD|DATABASE_URL/i;
 /** A shorter value, such as a placeholder key, would match ordinary words. */
@@ -59,7 +59,8 @@ export async function openEngine({
   // A project's own DATABASE_URL is often set in the shell where the CLI runs, so only a server heeds it.
   const databaseUrl = server ? env.DATABASE_URL : queueUrl;
   const store = await openStore({ home, server: server || queueUrl !== undefined, log, databaseUrl });
-  const models = modelsFor(operator);
+  const { tiers, prices, fallbacks, images, providers } = settings;
+  const models = createModels({ env, tiers, prices, fallbacks, images, providers });
   const workspaces = openWorkspaces({
     home,
     env,
@@ -102,14 +103,6 @@ export async function openEngine({
         shellProblem: likelyShellProblem,
       }),
   };
-}
-
-function modelsFor({ env, settings }: Operator): Models {
-  const providers = Object.entries(settings.providers ?? {}).map(
-    ([name, { base_url, api_key_env }]) => [name, { baseUrl: base_url, apiKeyEnv: api_key_env }] as const,
-  );
-  const { tiers, prices, fallbacks, images } = settings;
-  return createModels({ env, tiers, prices, fallbacks, images, providers: Object.fromEntries(providers) });
 }
 
 export function secretsOf({ env, settings }: Operator): string[] {

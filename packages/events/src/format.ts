@@ -23,3 +23,13 @@ export function clip(text: string, maxLength: number): string {
 export function untrusted(text: string): string {
   return `<untrusted>\n${text.replaceAll(/<(?=\s*\/?\s*untrusted)/gi, '&lt;')}\n</untrusted>`;
 }
+
+/** "a, b and c" */
+export function listed(items: string[]): string {
+  return new Intl.ListFormat('en-GB').format(items);
+}
+
+/** "a, b or c" */
+export function anyOf(items: string[]): string {
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(items);
+}

@@ -2,7 +2,7 @@ import { type Fault, faultOf, isRejection } from './fault.ts';
 import type { ModelReply, ModelRequest } from './models.ts';
 import { promptOf } from './prompt.ts';
 import { PROTOCOLS } from './protocols.ts';
-import type { Protocol } from './providers.ts';
+import type { Protocol } from './providers/provider.ts';
 import { ReplyBuilder } from './reply.ts';
 import type { Hold, Spent } from './reservations.ts';
 

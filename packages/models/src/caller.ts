@@ -5,7 +5,7 @@ import type { Catalogue, Route } from './catalogue.ts';
 import { ContextOverflow, ProviderFailure, UsageOverran } from './errors.ts';
 import { explain, type Fault } from './fault.ts';
 import type { ModelReply, ModelRequest } from './models.ts';
-import type { Protocol } from './providers.ts';
+import type { Protocol } from './providers/provider.ts';
 import type { Reservations } from './reservations.ts';
 import type { ModelSettings } from './settings.ts';
 

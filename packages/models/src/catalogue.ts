@@ -1,7 +1,8 @@
 import { publishedTariff, type Tariff, tariffOf } from '@muster/budget';
-import { MusterError } from '@muster/events';
+import { anyOf, MusterError } from '@muster/events';
 import { Unpriced } from './errors.ts';
-import { checkProvider, type Provider, providersOf } from './providers.ts';
+import { checkProvider, type Provider } from './providers/provider.ts';
+import { PROVIDERS, providersOf, variableOf } from './providers/table.ts';
 import { type ModelSettings, OPERATOR_FILE, type Tier, TIERS } from './settings.ts';
 import { vendorOf } from './traits.ts';
 
@@ -47,14 +48,13 @@ export class Catalogue {
     if (named) return this.#named(named);
     if (provider?.tiers) return this.#route(provider, provider.tiers[tier]);
     throw new MusterError(
-      'No model provider is set up. Set ANTHROPIC_API_KEY, OPENAI_API_KEY, GOOGLE_GENERATIVE_AI_API_KEY or ' +
-        `OLLAMA_BASE_URL, or name a model of your own server under \`tiers:\` in ${OPERATOR_FILE}.`,
+      `No model provider is set up. Set ${anyOf(PROVIDERS.map(variableOf))}, or name a model of your own server under \`tiers:\` in ${OPERATOR_FILE}.`,
     );
   }
 
-  /** The fast model of one of the named providers that has a key: `preferred`, if it is among them. */
-  fastOf(names: string[], preferred: Provider): Route | undefined {
-    const provider = [preferred, ...this.#usable()].find(({ name }) => names.includes(name));
+  /** The fast model of a provider that has a key and can search: `preferred`, if that can. */
+  forSearch(preferred: Provider): Route | undefined {
+    const provider = [preferred, ...this.#usable()].find(({ searcher }) => searcher);
     return provider?.tiers && this.#route(provider, provider.tiers.fast);
   }
 
@@ -139,9 +139,7 @@ export function plain(name: string): string {
 function spellingsOf(provider: Provider, written: string): string[] {
   const id = plain(written);
   if (provider.protocols[0] === 'chat' || vendorOf(id) !== provider.name) return [written];
-  if (provider.name === 'anthropic') return [id.replaceAll('.', '-').replace(/^(claude-[a-z]+-4)$/, '$1-0')];
-  // Google's ids say when a model is a preview, and display names often do not.
-  return provider.name === 'google' ? [id, `${id}-preview`] : [id];
+  return provider.spellings?.(id) ?? [id];
 }
 
 /** Whether a name could mean a model on some installation, whichever keys this one has. */

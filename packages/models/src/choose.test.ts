@@ -9,13 +9,18 @@ const ollama = { OLLAMA_BASE_URL: 'http://127.0.0.1:11434' };
 const everyone = { env: { ...anthropic, ...openai, ...google, ...ollama } };
 const ownServer = {
   env: {},
-  providers: { lab: { baseUrl: 'http://127.0.0.1:8000/v1' } },
+  providers: { lab: { base_url: 'http://127.0.0.1:8000/v1' } },
   prices: { 'lab/org/Coder': { input: 1, output: 2, context: 64_000 } },
 };
 
 function choose(settings: ModelSettings, names: string[], by: Chooser = 'agent') {
   return createModels(settings).choose({ models: names.map((name) => ({ name, by })), thinking: [] });
 }
+
+test('a server with an unusable URL is named by its key in the operator’s file', () => {
+  const broken = { ...ownServer, providers: { lab: { base_url: 'ftp://127.0.0.1' } } };
+  expect(() => choose(broken, ['lab/org/Coder'], 'request')).toThrow('providers.lab.base_url is not');
+});
 
 describe('names', () => {
   test.each([

@@ -95,7 +95,7 @@ function nextStep({ kind }: Fault, { provider, id }: Route): string {
     case 'key':
       return provider.keyVariable
         ? `Check that ${provider.keyVariable} holds a key that may use this model.`
-        : `The server wants a key: name its variable as \`apiKeyEnv\` under \`providers:\` in ${OPERATOR_FILE}.`;
+        : `The server wants a key: name its variable as \`api_key_env\` under \`providers:\` in ${OPERATOR_FILE}.`;
     case 'credit':
       return `Add credit to the ${provider.name} account or raise its spending limit, then try again.`;
     case 'not-found':

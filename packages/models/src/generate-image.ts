@@ -4,7 +4,8 @@ import type { Route } from './catalogue.ts';
 import { runErrand } from './errand.ts';
 import { ProviderFailure, Unpriced } from './errors.ts';
 import type { ImageRequest } from './models.ts';
-import { checkProvider, providersOf } from './providers.ts';
+import { checkProvider } from './providers/provider.ts';
+import { providersOf } from './providers/table.ts';
 import type { Reservations } from './reservations.ts';
 import { type ModelSettings, OPERATOR_FILE } from './settings.ts';
 

@@ -6,3 +6,5 @@ export { couldBeAModel } from './catalogue.ts';
 export { nameOfModel } from './borrowed-model.ts';
 export type { SdkResult } from './sdk.ts';
 export type { TokenAccount } from './token-ceilings.ts';
+export type { ProviderDefinition } from './providers/provider.ts';
+export { PROVIDERS, variableOf } from './providers/table.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ThinkingLevel } from '@muster/events';
-import type { Protocol } from './providers.ts';
+import type { Protocol } from './providers/provider.ts';
 import type { SdkCall, SdkModel } from './sdk.ts';
 import { reasons, vendorOf } from './traits.ts';
 

@@ -1,11 +1,12 @@
-import { MusterError } from '@muster/events';
-import type { Catalogue, Route } from './catalogue.ts';
+import { anyOf, MusterError } from '@muster/events';
+import type { Catalogue } from './catalogue.ts';
 import { type Errand, runErrand } from './errand.ts';
 import { NoCallFits, ProviderFailure, Unpriced } from './errors.ts';
 import type { SearchRequest, SearchResults } from './models.ts';
+import type { Searcher } from './providers/provider.ts';
+import { PROVIDERS, variableOf } from './providers/table.ts';
 import { usageOf } from './reply.ts';
 import type { Reservations } from './reservations.ts';
-import type { SdkCall, SdkModel } from './sdk.ts';
 import { OPERATOR_FILE } from './settings.ts';
 
 const INSTRUCTIONS =
@@ -15,42 +16,20 @@ const OUTPUT_TOKENS = 2048;
 const FIRST_PASS_TOKENS = 10_000;
 const USE_SEARXNG = `set \`web.searxng_url\` in ${OPERATOR_FILE}`;
 
-type Searcher = { model: SdkModel } & Pick<SdkCall, 'tools' | 'providerOptions' | 'reasoning'>;
-
-/** Only these can be held to one search a call. Google bills for as many as its model chooses to make. */
-const SEARCHERS: Record<string, (route: Route) => Promise<Searcher>> = {
-  async anthropic({ provider, id }) {
-    const { createAnthropic } = await import('@ai-sdk/anthropic');
-    return {
-      model: createAnthropic({ baseURL: provider.baseUrl, apiKey: provider.key })(id),
-      tools: [
-        { type: 'provider', id: 'anthropic.web_search_20250305', name: 'web_search', args: { maxUses: 1 } },
-      ],
-    };
-  },
-  async openai({ provider, id }) {
-    const { createOpenAI } = await import('@ai-sdk/openai');
-    return {
-      model: createOpenAI({ baseURL: provider.baseUrl, apiKey: provider.key }).responses(id),
-      tools: [{ type: 'provider', id: 'openai.web_search', name: 'web_search', args: {} }],
-      reasoning: 'low',
-      providerOptions: { openai: { store: false, maxToolCalls: 1, reasoningSummary: null } },
-    };
-  },
-};
-
 /** One search by a provider's fast model. Nothing limits the size of the results, so a full context is reserved. */
 export async function search(
   catalogue: Catalogue,
   reservations: Reservations,
   { query, choice, meter, signal }: SearchRequest,
 ): Promise<SearchResults> {
-  const route = catalogue.fastOf(Object.keys(SEARCHERS), catalogue.find(choice.model).provider);
-  const searcher = await (route && SEARCHERS[route.provider.name]?.(route));
+  const route = catalogue.forSearch(catalogue.find(choice.model).provider);
+  const searcher = await route?.provider.searcher?.(
+    { baseURL: route.provider.baseUrl, apiKey: route.provider.key },
+    route.id,
+  );
   if (!route || !searcher) {
-    throw new MusterError(
-      `Search needs ANTHROPIC_API_KEY or OPENAI_API_KEY. Without either, ${USE_SEARXNG}.`,
-    );
+    const keys = PROVIDERS.filter((provider) => provider.searcher).map(variableOf);
+    throw new MusterError(`Search needs ${anyOf(keys)}. Without either, ${USE_SEARXNG}.`);
   }
   const { contextTokens, searchFee } = route.tariff;
   if (contextTokens === undefined || searchFee === undefined) {
@@ -68,7 +47,7 @@ export async function search(
   const errand = { route: { ...route, name: `${route.name} (search)` }, demand, meter, signal, send };
   const { result } = await runErrand(reservations, errand).catch((error: unknown) => {
     if (!(error instanceof NoCallFits)) throw error;
-    throw new MusterError(`No search was made. ${error.message} To search for nothing, ${USE_SEARXNG}.`);
+    throw new MusterError(`No search was made. ${error.message} To search at no cost, ${USE_SEARXNG}.`);
   });
   if (!result) throw new ProviderFailure(`${route.name} made no search. Try again, or with other words.`);
   return result;

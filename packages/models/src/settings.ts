@@ -13,7 +13,7 @@ export interface ModelSettings {
   /** By `provider/id`. These win over published prices. */
   prices?: Record<string, Price>;
   /** Servers that speak OpenAI's Chat Completions, by the name that stands before the slash. */
-  providers?: Record<string, { baseUrl: string; apiKeyEnv?: string }>;
+  providers?: Record<string, { base_url: string; api_key_env?: string }>;
   /** Where a call goes when its own model keeps failing. */
   fallbacks?: Record<string, string>;
   /** `provider/id` of the model that makes images, and what one costs where that is not published. */

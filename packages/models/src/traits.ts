@@ -1,8 +1,8 @@
+import { PROVIDERS } from './providers/table.ts';
 import type { Tier } from './settings.ts';
 
 // Read from the id alone, because gateways serve the same models and choosing one must not load a provider package.
 
-const VENDORS = { anthropic: /^claude-/, openai: /^(gpt-(?!oss)|chatgpt-|codex-|o\d)/, google: /^gemini-/ };
 const SMALL = /\b(haiku|mini|nano|luna|lite)\b/;
 const LARGE = /\b(opus|opusplan|fable|pro|astra|argon|o\d)\b/;
 const REASONS =
@@ -11,7 +11,7 @@ const SEES =
   /\b(claude|gemini|gpt-(4o|4\.|4-turbo|[5-9])|o[13](?!-mini)|o4|gemma-?[3-9]|llama-?4|pixtral)|llava|vision|vl\b/;
 
 export function vendorOf(id: string): string | undefined {
-  return Object.entries(VENDORS).find(([, pattern]) => pattern.test(id))?.[0];
+  return PROVIDERS.find(({ makes }) => makes?.test(id))?.name;
 }
 
 export function tierOf(id: string): Tier {

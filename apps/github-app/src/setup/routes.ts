@@ -1,6 +1,7 @@
 import { fileRoutes } from '@muster/dashboard';
 import type { Environment } from '@muster/engine';
 import { messageOf, MusterError } from '@muster/events';
+import { variableOf } from '@muster/models';
 import { type Context, type Handler, Hono } from 'hono';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { z } from 'zod';
@@ -37,7 +38,8 @@ export function setupRoutes({ env, site, progress, becomeApp }: Setup): Hono {
     const { address, app, model, state } = answers;
     if (!address) return addressPage(form, site, originOf(context));
     if (!app) return appPage(address, site, state, `${originOf(context)}${SETUP}/created`);
-    if (!model) return modelPage(form, app, providerIn(env)?.variable);
+    const provider = providerIn(env);
+    if (!model) return modelPage(form, app, provider && variableOf(provider));
     return ceilingPage(form.ceiling ?? String(await currentCeiling(env)), model);
   }
 

@@ -1,6 +1,6 @@
+import { PROVIDERS } from '@muster/models';
 import { html } from 'hono/html';
 import { type Form, type Markup, type Page, SETUP } from '../layout.ts';
-import { PROVIDERS } from '../model.ts';
 import type { CreatedApp } from '../progress.ts';
 
 /** `found` is the variable of a key that the environment has already. */
