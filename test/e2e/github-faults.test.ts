@@ -47,6 +47,29 @@ describe('deliveries', () => {
     expect(repository.pullRequests()).toEqual([]);
   });
 
+  it('that come late cannot answer a question that their sender never saw', async () => {
+    const { github, repository, said, settled, result, model } = await openOperatedWorld([
+      call('read', { path: '.env' }),
+      say('Done.'),
+    ]);
+    github.clock.advance(-5000);
+    const held = github.faults.holdDeliveries('issues.opened');
+    const issue = repository.openIssue({ body: 'Yes' });
+    issue.comment('/writer look');
+    const alsoHeld = github.faults.holdDeliveries('issue_comment.created');
+    for (const early of ['ok', '/writer yes', '/muster approve']) issue.comment(early);
+    alsoHeld.stop();
+    github.clock.advance(5000);
+    await said(issue, 'needs approval');
+    held.release();
+    alsoHeld.release();
+    await Promise.all([said(issue, 'No run here is waiting'), settled()]);
+    expect(model.requests).toHaveLength(1);
+
+    issue.comment('/muster deny');
+    await Promise.all([said(issue, '**Denied**'), result(issue)]);
+  });
+
   it('that come late cannot give a repository its old name back', async () => {
     const { github, repository, bot, pull, finish, result } = await midRun();
     const name = async () => (await bot().books.repositories.get(String(repository.id)))?.name;

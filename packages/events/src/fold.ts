@@ -116,7 +116,7 @@ function record(state: RunState, event: RunEvent): void {
       state.stoppedBy ??= event.by;
       break;
     case 'question_asked':
-      state.questions.push({ question: event.question });
+      state.questions.push({ question: event.question, askedAt: event.at });
       break;
     case 'question_answered':
       for (const asked of state.questions) {

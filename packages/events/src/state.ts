@@ -66,7 +66,7 @@ export interface RunState {
   steers: EventOf<'steer_received'>[];
   /** How many of them the model has been told. */
   steersTold: number;
-  questions: { question: Question; answer?: Answer }[];
+  questions: { question: Question; askedAt: number; answer?: Answer }[];
   children: EventOf<'child_started'>[];
   /** For a team, once it has a proposal. */
   team?: TeamState;

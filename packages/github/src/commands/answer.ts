@@ -1,7 +1,7 @@
 import { type Answer, openQuestion, type Question, runsOf, type RunState } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import type { SignalOf } from '../inbox/signal.ts';
-import { type Thread, threadKey } from '../origin.ts';
+import { type Message, type Thread, threadKey } from '../origin.ts';
 import { mayCommand } from './may-command.ts';
 import { askedBefore, isInConversation, type Request, runsIn } from './request.ts';
 
@@ -15,11 +15,11 @@ interface Open {
 
 /** A message to an agent that is waiting is its answer. Anything but a plain yes refuses an approval. */
 export async function answerInWords(
-  { bot, sender, key }: Request,
+  { bot, sender, key, message }: Request,
   state: RunState,
   text: string,
 ): Promise<boolean> {
-  const [open] = await questionsOf(bot, state);
+  const [open] = await questionsOf(bot, state, message);
   return (
     open !== undefined &&
     bot.lifecycle.answer(open.runId, open.question.callId, answerFrom(open.question, sender, text, key))
@@ -31,7 +31,7 @@ export async function answerByReply(
   bot: Bot,
   { thread, sender, body, before, message }: SignalOf<'message'>,
 ): Promise<void> {
-  if (before !== undefined) return;
+  if (before !== undefined || message.place === 'body') return;
   const rows = await bot.engine.store.runs.list({
     thread: threadKey(thread),
     parent: null,
@@ -41,7 +41,7 @@ export async function answerByReply(
     .filter((state) => state !== undefined)
     .filter((state) => isInConversation(state, thread))
     .filter(askedBefore(message));
-  const open = (await Promise.all(waiting.map((state) => questionsOf(bot, state)))).flat();
+  const open = (await Promise.all(waiting.map((state) => questionsOf(bot, state, message)))).flat();
   const [only] = open;
   if (!only || open.length > 1) return;
 
@@ -72,10 +72,20 @@ function answerFrom({ kind }: Question, by: string, text: string, requestId: str
   return { by, approved: kind === 'question' || YES.test(text.trim()), text, requestId };
 }
 
-export async function questionsOf(bot: Bot, root: RunState, target?: string): Promise<Open[]> {
+/** Only those that were there to be seen when `message` was written, since its webhook can come much later. */
+export async function questionsOf(
+  bot: Bot,
+  root: RunState,
+  message: Message,
+  target?: string,
+): Promise<Open[]> {
   return runsOf(await bot.lifecycle.tree(root.id)).flatMap((state) => {
     const question = openQuestion(state);
+    // GitHub's times are whole seconds.
+    const wasSeen = state.questions.every(
+      ({ answer, askedAt }) => answer || askedAt < Date.parse(message.writtenAt) + 1000,
+    );
     const isNamed = !target || [root.id, state.id, state.spec.agent.name].includes(target);
-    return question && isNamed ? [{ runId: state.id, question }] : [];
+    return question && wasSeen && isNamed ? [{ runId: state.id, question }] : [];
   });
 }

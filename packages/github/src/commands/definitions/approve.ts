@@ -26,7 +26,7 @@ async function answer(
   const runs = (await runsNamed(bot, thread, undefined))
     .filter(askedBefore(message))
     .filter(({ result }) => !result);
-  const open = (await Promise.all(runs.map((state) => questionsOf(bot, state, target)))).flat();
+  const open = (await Promise.all(runs.map((state) => questionsOf(bot, state, message, target)))).flat();
   const [only] = open;
   if (!only) throw new MusterError('No run here is waiting for an answer.');
   if (open.length > 1) {
