@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Log } from '../database.ts';
 import type { JobAttempt } from '../store.ts';
 import type { Backlog, TakenJob } from './backlog.ts';
+import { inBackground } from './background.ts';
 
 const firstBackOffMs = 250;
 const longestBackOffMs = 5 * 60_000;
@@ -28,7 +29,7 @@ export class Worker {
 
   constructor(options: WorkerOptions) {
     this.#options = options;
-    this.#loop = this.#work();
+    this.#loop = inBackground(() => this.#work());
   }
 
   wake(): void {

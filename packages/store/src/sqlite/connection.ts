@@ -5,6 +5,7 @@ import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from '
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from 'kysely';
 import { anyText } from '../any-text.ts';
 import type { Sql } from '../database.ts';
+import { Turns } from './turns.ts';
 
 const busyCode = 5;
 const longestWaitMs = 30_000;
@@ -25,11 +26,18 @@ export function isBusy(error: unknown): boolean {
   return error instanceof Error && 'errcode' in error && (Number(error.errcode) & 0xff) === busyCode;
 }
 
+/** Has Kysely leave it to the driver to say whose turn it is. */
+class TurnTakingAdapter extends SqliteAdapter {
+  override get supportsMultipleConnections(): boolean {
+    return true;
+  }
+}
+
 export function connect(file: NodeSqlite.DatabaseSync): Sql {
   return new Kysely({
     plugins: [anyText],
     dialect: {
-      createAdapter: () => new SqliteAdapter(),
+      createAdapter: () => new TurnTakingAdapter(),
       createDriver: () => createDriver(file),
       createIntrospector: (database) => new SqliteIntrospector(database),
       createQueryCompiler: () => new SqliteQueryCompiler(),
@@ -46,6 +54,7 @@ function createDriver(file: NodeSqlite.DatabaseSync): Driver {
     statements.set(sql, statement);
     return statement;
   };
+  const turns = new Turns();
   const connection: DatabaseConnection = {
     executeQuery: (query) => whenFree(() => execute(prepared(query.sql), query)),
     streamQuery() {
@@ -55,8 +64,8 @@ function createDriver(file: NodeSqlite.DatabaseSync): Driver {
 
   return {
     init: async () => {},
-    acquireConnection: async () => connection,
-    releaseConnection: async () => {},
+    acquireConnection: () => turns.take().then(() => connection),
+    releaseConnection: async () => turns.release(),
     // A deferred transaction that reads and then writes fails outright if another process wrote between.
     beginTransaction: () => whenFree(() => file.exec('begin immediate')),
     commitTransaction: async () => file.exec('commit'),

@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
+import { z } from 'zod';
 import { storedSpec, temporaryPlace } from '../../../../test/support/stores.ts';
 import { openFile } from './connection.ts';
 
@@ -49,4 +51,23 @@ it('names a file that is not a database', async () => {
   writeFileSync(join(place.home, 'muster.db'), 'These are notes, not a database.');
 
   await expect(place.open()).rejects.toThrow(/Cannot open .*muster\.db: file is not a database/);
+});
+
+it('lets a request write at once, however much jobs have to write', async () => {
+  const store = await (await temporaryPlace()).open({ server: true });
+  const notes = store.records('notes', z.int());
+  const started = Promise.withResolvers<void>();
+  let written = 0;
+  await store.queue.send([{ kind: 'busy', key: 'a' }]);
+  await store.queue.work('busy', 1, async () => {
+    started.resolve();
+    await Promise.all(
+      Array.from({ length: 50 }, (_, index) => notes.set('job', index).then(() => written++)),
+    );
+  });
+
+  await started.promise;
+  await setImmediate();
+  await notes.set('request', 0);
+  expect(written).toBeLessThan(5);
 });
