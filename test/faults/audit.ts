@@ -13,18 +13,16 @@ export interface ModelCall {
 export function expectAnsweredOnce(repository: Repository, thread: Thread, name: string) {
   const bodies = thread.botComments().map(({ body }) => body);
   const markers = bodies.map((body) => /<!-- muster:\w+ -->$/.exec(body)![0]);
-  expect.soft(markers, `comments of ${name}`).toEqual([...new Set(markers)]);
+  expect(markers, `comments of ${name}`).toEqual([...new Set(markers)]);
   const results = bodies.filter((body) => body.includes('[receipt]'));
-  expect.soft(results, `results of ${name}`).toHaveLength(1);
+  expect(results, `results of ${name}`).toHaveLength(1);
 
   const runId = /run <code>(\w+)/.exec(results[0]!)![1];
   const receipts = repository.botChecks().filter(({ externalId }) => externalId === runId);
-  expect
-    .soft(
-      receipts.map(({ status }) => status),
-      `receipts of ${name}`,
-    )
-    .toEqual(['completed']);
+  expect(
+    receipts.map(({ status }) => status),
+    `receipts of ${name}`,
+  ).toEqual(['completed']);
 }
 
 /** Gives the number of saved replies. Each was asked for, and never after it was saved. */
@@ -37,10 +35,8 @@ export async function expectNoSavedCallRepeated({ store }: Cluster, trees: RunTr
       const asked = calls.filter(
         ({ request }) => request.turn === index && request.messages[0]!.text === opening,
       );
-      expect.soft(asked.length, `calls for step ${index + 1} of ${id}`).toBeGreaterThan(0);
-      expect
-        .soft(asked.filter(({ at }) => at > reply.at).length, `repeats of step ${index + 1} of ${id}`)
-        .toBe(0);
+      expect(asked.length, `calls for step ${index + 1} of ${id}`).toBeGreaterThan(0);
+      expect(asked.filter(({ at }) => at > reply.at).length, `repeats of step ${index + 1} of ${id}`).toBe(0);
       saved += 1;
     }
   }
@@ -52,10 +48,10 @@ export async function expectWithinCeilings({ store }: Cluster, trees: RunTree[],
   for (const tree of trees) {
     const { id, ceiling, task } = tree.state.spec;
     const [balance] = await store.ledger().balances([{ id: `run:${id}`, label: '', ceiling }]);
-    expect.soft(totalCost(tree), `receipt and ledger of ${task}`).toBe(balance!.committed);
-    expect.soft(totalCost(tree), `cost of ${task}`).toBeLessThanOrEqual(ceiling);
+    expect(totalCost(tree), `receipt and ledger of ${task}`).toBe(balance!.committed);
+    expect(totalCost(tree), `cost of ${task}`).toBeLessThanOrEqual(ceiling);
     const own = calls.filter(({ request }) => request.messages[0]!.text.endsWith(task));
-    expect.soft(billFor(own), `bill for ${task}`).toBeLessThanOrEqual(totalCost(tree));
+    expect(billFor(own), `bill for ${task}`).toBeLessThanOrEqual(totalCost(tree));
   }
 }
 

@@ -2,7 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { totalCost } from '@muster/events';
 import { describe, expect, it } from 'vitest';
 import { heldTurn } from '../e2e/operator.ts';
-import { bash, call, hang, isReview, playing, say, write, APPROVE } from '../support/scripts.ts';
+import { cast, isAbout, task, together, toolOutputs } from '../support/casts.ts';
+import {
+  APPROVE,
+  bash,
+  call,
+  hang,
+  isReview,
+  lastText,
+  playing,
+  read,
+  say,
+  write,
+} from '../support/scripts.ts';
 import type { Cluster, Passing } from './cluster.ts';
 import { openScene } from './scene.ts';
 import { TILL } from './till.ts';
@@ -95,6 +107,58 @@ describe.concurrent('after kill -9', () => {
     await scene.idle();
     expect((await run())?.questions.map(({ answer }) => answer?.approved)).toEqual([true, undefined]);
   });
+});
+
+it.concurrent('SIGTERM hands a child back as no crash, and its result reaches its parent after a restart', async (context) => {
+  const report = heldTurn(say('Wrote the note.'));
+  const script = cast({
+    'share it out': [together(task('writer', 'Write a note.')), say('It is written.')],
+    'Write a note.': [write('note', 'A note.\n'), report.script],
+  });
+  const scene = await openScene(context, { database: 'SQLite', script });
+  const server = await scene.start();
+  scene.issue.comment('@lead share it out');
+  await report.reached;
+  expect(await server.terminate()).toBe(0);
+  expect((await scene.trees())[0]!.children[0]!.state).toMatchObject({ status: 'queued', crashes: 0 });
+
+  report.release();
+  await scene.start();
+  expect((await scene.result()).body).toContain('1 file changed');
+  const parents = scene.model.requests.filter(isAbout('share it out'));
+  expect(parents.map(toolOutputs)).toEqual([[], [expect.stringMatching(/^Wrote the note\./)]]);
+});
+
+it.concurrent('a steer, an approval and a stop reach a run from a worker that does not hold it', async (context) => {
+  const first = heldTurn(read('rate'));
+  const script = playing([first.script, call('read', { path: '.env' }), hang]);
+  const scene = await openScene(context, { database: 'PostgreSQL', script });
+  const { issue, run, until } = scene;
+  const [, holder] = await Promise.all([scene.start('web'), scene.start('worker')]);
+  issue.comment('@writer look');
+  await first.reached;
+  const other = await scene.start('worker');
+
+  /** With its holder paused for a moment, only the other worker can take the comment. */
+  async function tell(paused: typeof holder, comment: string, isHeard: () => Promise<unknown>) {
+    paused.pause();
+    issue.comment(comment);
+    await until(isHeard);
+    paused.resume();
+  }
+
+  await tell(holder, '@writer mind the rate', async () => (await run())?.steers.length);
+  first.release();
+  await scene.said(issue, 'needs approval');
+  expect(lastText(scene.model.requests.at(-1)!)).toContain('mind the rate');
+
+  await holder.terminate();
+  issue.comment('/muster approve');
+  await until(() => scene.model.requests.some(({ turn }) => turn === 2));
+  await scene.start('worker');
+  await tell(other, '/muster stop', async () => (await run())?.stoppedBy);
+  expect((await scene.result()).body).toContain('stopped by maintainer');
+  expect((await run())?.questions.map(({ answer }) => answer?.approved)).toEqual([true]);
 });
 
 describe.concurrent('on PostgreSQL', () => {

@@ -5,12 +5,12 @@ import { fold, type RunTree } from '@muster/events';
 import type { Role } from '@muster/github-app';
 import { removeFolder } from '@muster/sandbox';
 import { openStore } from '@muster/store';
-import type { TestContext } from 'vitest';
+import { afterAll, type TestContext } from 'vitest';
 import type { Incoming } from '../github/api/route.ts';
 import { startGitHub } from '../github/index.ts';
 import type { Listener } from '../github/listen.ts';
 import { type Script, startScriptedModel } from '../models/scripted-model.ts';
-import { startPostgres } from '../support/postgres.ts';
+import { type Postgres, startPostgres } from '../support/postgres.ts';
 import { kindOf } from './kinds.ts';
 import { type ServerProcess, spawnServer } from './server-process.ts';
 import { type Forward, openTap } from './tap.ts';
@@ -37,11 +37,18 @@ export type Cluster = Awaited<ReturnType<typeof openCluster>>;
 export type Repository = ReturnType<Awaited<ReturnType<typeof startGitHub>>['createRepository']>;
 export type Thread = Pick<ReturnType<Repository['openIssue']>, 'botComment' | 'botComments'>;
 
+/** One server for each file of tests. */
+let postgres: Promise<Postgres> | undefined;
+afterAll(async () => (await postgres)?.stop());
+
+async function createDatabase() {
+  return (await (postgres ??= startPostgres())).createDatabase();
+}
+
 /** Real servers, with a tap on all that passes between each of them and GitHub or the model. */
 export async function openCluster({ onTestFinished, onTestFailed }: TestContext, options: ClusterOptions) {
   const folder = mkdtempSync(join(tmpdir(), 'muster-cluster-'));
-  const postgres = options.database === 'PostgreSQL' ? await startPostgres() : undefined;
-  const databaseUrl = await postgres?.createDatabase();
+  const databaseUrl = options.database === 'PostgreSQL' ? await createDatabase() : undefined;
   const github = await startGitHub({ seed: options.seed });
   const model = await startScriptedModel(options.script);
   const store = await openStore({ home: join(folder, 'home'), databaseUrl });
@@ -81,10 +88,7 @@ export async function openCluster({ onTestFinished, onTestFailed }: TestContext,
       github.close(),
       store.close(),
       ...taps.map((each) => each.close()),
-    ]).finally(async () => {
-      await postgres?.stop();
-      await removeFolder(folder);
-    });
+    ]).finally(() => removeFolder(folder));
     if (tapErrors.length > 0) throw tapErrors[0];
   });
 

@@ -92,9 +92,9 @@ export const STORIES: Record<string, Story> = {
   async ask({ said }, repository, tag) {
     const issue = repository.openIssue();
     issue.comment(`@writer ${tag}`);
-    await said(issue, 'Which colour?');
+    await said(issue, '\n\nWhich colour?');
     issue.comment('@writer Blue');
-    await said(issue, 'Which shape?');
+    await said(issue, '\n\nWhich shape?');
     issue.comment('Square');
     const result = await said(issue, '[receipt]');
     return { thread: issue, verify: () => expect(result.body).toMatch(/I heard.*Blue.*and then.*Square/s) };

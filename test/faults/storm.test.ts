@@ -16,6 +16,8 @@ import { TILL } from './till.ts';
 const SEED = Number(process.env.SEED ?? 1);
 const LEAST_KILLS = 50;
 const MOST_STORIES = 60;
+/** These make few kinds of request. Two that spend are enough to reach the day's ceiling. */
+const TOLD_TWICE = new Set(['ask', 'spend']);
 const DAILY_COST = 0.7;
 /** The killing goes on until it has reached a run, a team and both kinds of Apply. */
 const MUST_BE_STRUCK = [
@@ -25,6 +27,8 @@ const MUST_BE_STRUCK = [
   /PATCH \/git\/refs\/heads\/(?!muster)/,
   /POST \/pulls/,
 ];
+/** These come last, when the kills would otherwise be used up. */
+const APPLYING = /PATCH \/git\/refs\/heads\/(?!muster)|POST \/pulls|\(applied\)/;
 const ROLES = { SQLite: [undefined], PostgreSQL: ['web', 'worker', 'worker', 'worker'] } as const;
 
 test.concurrent.for(['SQLite', 'PostgreSQL'] as const)(
@@ -44,15 +48,20 @@ test.concurrent.for(['SQLite', 'PostgreSQL'] as const)(
     await (await cluster.start()).terminate();
 
     const faults = disturb(cluster);
-    const isEnough = (): boolean =>
-      points.length >= LEAST_KILLS &&
-      MUST_BE_STRUCK.every((wanted) => points.some(({ kind }) => wanted.test(kind)));
-    const { points, landed } = startKilling(cluster, SEED, isEnough);
+    let isOver = false;
+    const unstruck = (): RegExp[] =>
+      MUST_BE_STRUCK.filter((wanted) => !points.some(({ kind }) => wanted.test(kind)));
+    const isEnough = (): boolean => points.length >= LEAST_KILLS && unstruck().length === 0;
+    const isWanted = (kind: string): boolean =>
+      !isOver &&
+      (points.length < LEAST_KILLS || [APPLYING, ...unstruck()].some((wanted) => wanted.test(kind)));
+    const { points, landed } = startKilling(cluster, SEED, isWanted);
     const told = await Promise.race([
       tellStories(cluster, isEnough),
       ...ROLES[database].map((role) => keepRunning(cluster, role)),
       restartForMissedWebhooks(cluster),
     ]);
+    isOver = true;
     cluster.github.faults.clear();
     await landed();
     await cluster.idle();
@@ -109,8 +118,7 @@ async function tellStories(cluster: Cluster, isEnough: () => boolean) {
       const owner = OWNERS[count % OWNERS.length];
       const repository = name === 'spend' ? purse : github.createRepository({ owner, files: TILL });
       told.push({ tag, repository, ...(await story(cluster, repository, tag)) });
-      // Two are enough to reach the day's ceiling, and any more would end at once.
-    } while (name === 'spend' ? told.length < 2 : !isEnough() && count < MOST_STORIES);
+    } while (TOLD_TWICE.has(name) ? told.length < 2 : !isEnough() && count < MOST_STORIES);
     return told;
   });
   return (await Promise.all(lanes)).flat();
@@ -126,17 +134,26 @@ async function keepRunning({ start }: Cluster, role: Role | undefined): Promise<
   }
 }
 
-/** A server asks for missed webhooks at its start and every five minutes. SIGTERM saves that wait, and is tested too. */
-async function restartForMissedWebhooks({ github, servers, closing }: Cluster): Promise<never> {
-  for (;;) {
-    const latest = servers.findLast(({ role }) => role !== 'web');
-    await sleep(6000, undefined, { signal: closing });
+/**
+ * A server asks for missed webhooks at its start and every five minutes. SIGTERM saves that wait. It is sent only
+ * when no run is at work, or on a slow machine none would ever get through a step.
+ */
+async function restartForMissedWebhooks({ github, servers, store, closing }: Cluster): Promise<never> {
+  const latestWorker = () => servers.findLast(({ role }) => role !== 'web');
+  const missed = () => {
     const accepted = new Set(github.deliveries.filter(({ status }) => status < 300).map(({ guid }) => guid));
-    const isAwaited = github.deliveries.some(
+    return github.deliveries.filter(
       ({ name, guid, payload }) =>
         name === 'issue_comment' && !accepted.has(guid) && !JSON.stringify(payload.sender).includes('[bot]'),
     );
-    if (isAwaited && latest?.isUp && latest === servers.findLast(({ role }) => role !== 'web'))
-      await latest.terminate();
+  };
+  for (;;) {
+    const [worker, requests] = [latestWorker(), github.requests.length];
+    const wasUp = worker?.isUp;
+    await sleep(3000, undefined, { signal: closing });
+    const isQuiet =
+      github.requests.slice(requests).every(({ path }) => path.includes('graphql')) &&
+      (await store.runs.list({ statuses: ['queued', 'running'] })).length === 0;
+    if (wasUp && worker.isUp && isQuiet && missed().length > 0) await worker.terminate();
   }
 }

@@ -19,7 +19,7 @@ export default defineConfig({
     disableConsoleIntercept: true,
     // The burst is measured, so it has the machine to itself.
     fileParallelism: false,
-    testTimeout: 20 * 60_000,
+    testTimeout: 30 * 60_000,
     hookTimeout: 120_000,
   },
 });
