@@ -39,7 +39,7 @@ function setupFailure({ setup }: RunState): string | undefined {
 /** A report or a log that a command leaves would be published, and the model never sees it being written. */
 function strayFiles({ calls, change, wrapUp }: RunState): string | undefined {
   const latest = calls.filter(({ step }) => step === calls.at(-1)?.step);
-  const command = latest.find(({ tool }) => tool === 'bash');
+  const command = latest.find(({ request }) => request.toolName === 'bash');
   if (wrapUp || !command) return undefined;
   const before = Buffer.from(command.patch, 'base64').toString();
   const isUnseen = (path: string): boolean =>
