@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { styleText } from 'node:util';
-import { MusterError } from '@muster/events';
+import { MusterError, oneLine, shorten } from '@muster/events';
 
 export const isInteractive: boolean = process.stdin.isTTY && process.stdout.isTTY;
 
@@ -18,9 +18,8 @@ export function plain(text: string): string {
   return text.replaceAll('\r\n', '\n').replaceAll(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
-export function oneLine(text: string, maxLength: number): string {
-  const line = plain(text).replaceAll(/\s+/g, ' ').trim();
-  return line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
+export function plainLine(text: string, maxLength: number): string {
+  return shorten(oneLine(plain(text)), maxLength);
 }
 
 export function dim(text: string): string {

@@ -1,4 +1,4 @@
-import type { Micros, Usage } from '@muster/events';
+import { inputTokensOf, type Micros, type Usage } from '@muster/events';
 
 /** Dollars a million tokens, which is also micro-dollars a token. */
 export type Rates = Record<keyof Usage, number>;
@@ -16,7 +16,7 @@ const PRECISION = 1_000_000;
 
 /** Rounded up to a whole micro-dollar. */
 export function costOf(tariff: Tariff, usage: Usage): Micros {
-  const rates = tariff.ratesFor(usage.fresh + usage.cacheRead + usage.cacheWrite);
+  const rates = tariff.ratesFor(inputTokensOf(usage));
   const total =
     usage.fresh * exact(rates.fresh) +
     usage.cacheRead * exact(rates.cacheRead) +

@@ -71,3 +71,22 @@ export function changesFiles(agent: AgentDefinition): boolean {
 export function runsCommands(agent: AgentDefinition): boolean {
   return amountTo(agent.tools, 'bash');
 }
+
+/** One of Muster's own, which has no file. Only Muster can start it, unless `fields` say otherwise. */
+export function internalAgent(
+  fields: Pick<AgentDefinition, 'name' | 'displayName' | 'description'> & Partial<AgentDefinition>,
+): AgentDefinition {
+  return {
+    aliases: [],
+    prompt: '',
+    path: 'built-in',
+    scope: 'built-in',
+    tools: [],
+    rules: [],
+    models: [],
+    agents: [],
+    callableByPeople: false,
+    callableByAgents: false,
+    ...fields,
+  };
+}

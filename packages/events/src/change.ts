@@ -43,3 +43,7 @@ export function readableDiffOf(change: Change): string {
     })
     .join('');
 }
+
+export function unlessEmpty(change: Change | undefined): Change | undefined {
+  return change?.files.length ? change : undefined;
+}

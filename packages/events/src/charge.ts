@@ -1,8 +1,15 @@
 import { z } from 'zod';
+import { formatUtc } from './time.ts';
 
 /** Whole millionths of a US dollar, so sums are exact. */
 export const microsSchema = z.int().nonnegative();
 export type Micros = z.infer<typeof microsSchema>;
+
+export const DOLLAR: Micros = 1_000_000;
+
+export function toMicros(dollars: number): Micros {
+  return Math.round(dollars * DOLLAR);
+}
 
 /** Token counts that do not overlap. Thinking is part of `output`. */
 export const usageSchema = z.object({
@@ -12,6 +19,12 @@ export const usageSchema = z.object({
   output: z.int(),
 });
 export type Usage = z.infer<typeof usageSchema>;
+
+export const NO_USAGE: Usage = { fresh: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+
+export function inputTokensOf({ fresh, cacheRead, cacheWrite }: Usage): number {
+  return fresh + cacheRead + cacheWrite;
+}
 
 /** What one attempt at a model call cost. */
 export const chargeSchema = z.object({
@@ -38,5 +51,5 @@ export type Account = z.infer<typeof accountSchema>;
 
 /** A sentence to follow one that names the ceiling, or nothing for a ceiling that never resets. */
 export function describeReset({ resetsAt }: Account): string {
-  return resetsAt ? ` It resets at ${resetsAt.slice(0, 16).replace('T', ' ')} UTC.` : '';
+  return resetsAt ? ` It resets at ${formatUtc(resetsAt)}.` : '';
 }

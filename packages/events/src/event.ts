@@ -193,6 +193,8 @@ export type EventOf<Type extends EventBody['type']> = Extract<EventBody, { type:
 
 export type RunStatus = 'queued' | 'running' | 'waiting' | RunResult['status'];
 
+export const UNFINISHED: RunStatus[] = ['queued', 'running', 'waiting'];
+
 /** The status that an event puts its run in, if it changes it. */
 export function statusAfter(body: EventBody): RunStatus | undefined {
   if (body.type === 'run_queued') return 'queued';

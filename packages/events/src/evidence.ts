@@ -106,3 +106,8 @@ export const reviewSchema = z.discriminatedUnion('verdict', [
   z.object({ verdict: z.literal('not-reviewed'), reason: z.string() }),
 ]);
 export type Review = z.infer<typeof reviewSchema>;
+
+/** The `path:line`s of a report that are not in the code, as it spells them. */
+export function missingAmong(citations: Citation[]): string[] {
+  return citations.filter(({ foundIn }) => foundIn === 'nowhere').map(({ text }) => text);
+}

@@ -33,3 +33,18 @@ export function listed(items: string[]): string {
 export function anyOf(items: string[]): string {
   return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(items);
 }
+
+export function oneLine(text: string): string {
+  return text.replaceAll(/\s+/g, ' ').trim();
+}
+
+/** At most `maxLength` characters, of which the last is an ellipsis if any were cut. */
+export function shorten(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  return `${text.slice(0, Math.max(0, maxLength - 1)).replace(/\p{Surrogate}$/u, '')}…`;
+}
+
+/** Joins the parts that have something to say. */
+export function paragraphs(...parts: (string | false | 0 | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

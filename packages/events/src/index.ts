@@ -1,7 +1,6 @@
 export * from './agent.ts';
 export * from './change.ts';
 export * from './charge.ts';
-export * from './day.ts';
 export * from './describe.ts';
 export * from './event.ts';
 export * from './evidence.ts';
@@ -19,4 +18,6 @@ export * from './secrets.ts';
 export * from './spec.ts';
 export * from './state.ts';
 export * from './team.ts';
+export * from './time.ts';
 export * from './tree.ts';
+export * from './until-aborted.ts';

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { agentDefinitionSchema, ruleLayersSchema, tokenCeilingsSchema } from './agent.ts';
 import { changeSchema } from './change.ts';
 import { microsSchema } from './charge.ts';
-import { DAY_MS } from './day.ts';
 import { modelChoiceSchema, thinkingLevelSchema } from './model-choice.ts';
 import { projectSchema } from './project.ts';
+import { DAY_MS } from './time.ts';
 
 /** The settings as they stood when a run was asked for. Its children work under the same ones. */
 const policySchema = z.object({
@@ -89,4 +89,9 @@ export type RunSpec = z.infer<typeof runSpecSchema>;
 /** Whether it is a run in its own right, whose change people decide on. */
 export function isRoot({ role }: Pick<RunSpec, 'role'>): boolean {
   return role === 'agent' || role === 'team';
+}
+
+/** The run that started its whole tree, which may be itself. */
+export function rootIdOf({ id, ancestors }: RunSpec): string {
+  return ancestors.at(-1)?.id ?? id;
 }

@@ -20,8 +20,9 @@ export function totalCost(tree: RunTree): Micros {
 }
 
 /** What counts against the time ceiling: its own work, and each step's wait for its children. */
-export function timeUsed({ state, children }: RunTree): number {
-  const delegated = children.filter((child) => child.state.spec.role !== 'reviewer');
+export function timeUsed(tree: RunTree): number {
+  const { state } = tree;
+  const delegated = delegatesOf(tree);
   if (state.spec.role === 'team') return state.activeMs + timeInSequence(delegated);
   const batches = Map.groupBy(delegated, (child) => {
     const started = state.children.find(({ childId }) => childId === child.state.id);
@@ -49,4 +50,9 @@ function timeInSequence(children: RunTree[]): number {
     chains.push({ last: child.state, ms: timeUsed(child) + Math.max(0, ...before.map(({ ms }) => ms)) });
   }
   return Math.max(0, ...chains.map(({ ms }) => ms));
+}
+
+/** The children that were given work, as opposed to those that reviewed it. */
+export function delegatesOf({ children }: RunTree): RunTree[] {
+  return children.filter(({ state }) => state.spec.role !== 'reviewer');
 }

@@ -5,7 +5,7 @@ import { type Access, statusOf, unlessMissing } from './client.ts';
 import { findTip, mirrorWith, tipOf } from './git.ts';
 import { toRepo } from './inbox/payloads.ts';
 import type { Repo } from './origin.ts';
-import { remember } from './upkeep/known-repositories.ts';
+import { rememberRepository } from './upkeep/known-repositories.ts';
 
 const ORGANISATION_FOLDERS = ['agents', '.github/agents'];
 
@@ -40,7 +40,7 @@ async function organisationAgents(engine: Engine, access: Access, repo: Repo): P
   const found = await unlessMissing(client.rest.repos.get({ owner: repo.owner, repo: '.github' }));
   if (!found) return [];
   const shared = toRepo(found.data, repo.installation);
-  await remember(engine.store, shared);
+  await rememberRepository(engine.store, shared);
   // GitHub answers 409 for a repository that has no commits.
   const commit = await findTip(client, shared, shared.defaultBranch).catch((error: unknown) => {
     if (statusOf(error) !== 409) throw error;

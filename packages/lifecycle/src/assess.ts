@@ -10,6 +10,7 @@ import {
   type RunResult,
   type RunSpec,
   type RunState,
+  unlessEmpty,
 } from '@muster/events';
 import { checkCitations, holdBack, passesEitherWay, prove } from '@muster/review-gate';
 import type { Repository } from '@muster/workspace';
@@ -84,7 +85,7 @@ export async function inspect(
   const split = isPublished
     ? await holdBack(repository, work, { agentDirs: spec.policy.agentDirs, secrets })
     : { change: work, held: [] };
-  const change = split.change?.files.length ? split.change : undefined;
+  const change = unlessEmpty(split.change);
   const commit = state.start?.commit ?? spec.source.commit;
   const citations = await checkCitations(repository, { commit, change, report });
   const parents = mergeParents(state.diagnosis) ?? [];

@@ -1,10 +1,11 @@
 import {
   acceptedRoster,
-  openRevision,
   costOf,
   messageOf,
   MusterError,
+  NO_USAGE,
   openQuestion,
+  openRevision,
   type RunState,
   type RunTree,
   timeUsed,
@@ -130,7 +131,6 @@ async function chargeLostCalls({ store }: Services, journal: HeldJournal): Promi
   const ownCommitted = descendants.reduce((rest, { committed }) => rest - committed, own?.committed ?? 0);
   const cost = ownCommitted - costOf(journal.state.charges);
   if (cost <= 0) return;
-  const usage = { fresh: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
-  const charge = { model: spec.model.model, usage, reserved: cost, cost, confirmed: false };
+  const charge = { model: spec.model.model, usage: NO_USAGE, reserved: cost, cost, confirmed: false };
   await journal.append({ type: 'model_charged', charge });
 }

@@ -1,5 +1,5 @@
 import { digest, resembles } from '@muster/digest';
-import { clip, type Diagnosis, placeOf, type Project, shortSha, untrusted } from '@muster/events';
+import { clip, type Diagnosis, paragraphs, placeOf, type Project, shortSha, untrusted } from '@muster/events';
 import { scriptOf } from '@muster/review-gate';
 
 const BYTES_A_TOKEN = 4;
@@ -10,14 +10,12 @@ export function describeDiagnosis(diagnosis: Diagnosis, project: Project, room: 
   // The runner shows the output of a set-up that failed.
   const isNews =
     trial && trial.failures > 0 && !trial.inSetup && !resembles(check.failure ?? '', trial.output);
-  return [
+  return paragraphs(
     '## Reproduction',
     `CI’s command, as Muster runs it:\n${untrusted(clip(scriptOf(check, project), Math.ceil(room / 2)))}`,
     [finding(diagnosis), whereabouts(diagnosis)].join(' ').trim(),
     isNews && untrusted(digest(trial.output, { maxTokens: room / 2 / BYTES_A_TOKEN }).text),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 function finding({ cause, check, head, base, trial }: Diagnosis): string {

@@ -1,5 +1,7 @@
 import {
+  DOLLAR,
   type EventBody,
+  paragraphs,
   plural,
   type Reason,
   redactSecrets,
@@ -25,7 +27,7 @@ export async function endEvent(
   { reason, detail }: Ending,
   findings: Findings,
 ): Promise<EventBody> {
-  const costUsd = totalCost(await treeOf(store, state)) / 1e6;
+  const costUsd = totalCost(await treeOf(store, state)) / DOLLAR;
   return { type: 'subagent_end', status: statusFor(reason), reason, detail, costUsd, ...findings };
 }
 
@@ -50,11 +52,9 @@ export function reportSoFar({ turns, calls, steps }: RunState): string {
       const [firstLine] = redactSecrets(target).replaceAll('`', "'").split('\n');
       return `- ${request.toolName} \`${firstLine}\`: ${result?.outcome ?? 'interrupted'}`;
     });
-  return [
+  return paragraphs(
     `The agent took ${plural(steps, 'step')} and did not get to write its report.`,
     lastNote && `Its last note:\n\n${lastNote.replaceAll(/^/gm, '> ')}`,
     latest.length > 0 && `Its latest calls:\n\n${latest.join('\n')}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }

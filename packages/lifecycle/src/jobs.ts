@@ -1,4 +1,4 @@
-import type { EventBody, RunSpec } from '@muster/events';
+import { type EventBody, rootIdOf, type RunSpec } from '@muster/events';
 import type { Job } from '@muster/store';
 import type { Host } from './host.ts';
 
@@ -32,7 +32,7 @@ export function stopJob({ id }: Pick<RunSpec, 'id'>): Job {
 /** What must follow from these events. Stored with them, so that no crash can come between. */
 export function jobsAfter(host: Host, spec: RunSpec, events: EventBody[]): Job[] {
   const [parent] = spec.ancestors;
-  const root = { id: spec.ancestors.at(-1)?.id ?? spec.id, repository: spec.source.repository };
+  const root = { id: rootIdOf(spec), repository: spec.source.repository };
   const ended = events.some(({ type }) => type === 'subagent_end');
   const waiting = events.find((event) => event.type === 'run_waiting');
   const urgent = (ended && !parent) || events.some(({ type }) => URGENT.has(type));

@@ -1,4 +1,11 @@
-import { type AgentDefinition, amountTo, changesFiles, runsCommands, type RunSpec } from '@muster/events';
+import {
+  type AgentDefinition,
+  amountTo,
+  changesFiles,
+  listed,
+  runsCommands,
+  type RunSpec,
+} from '@muster/events';
 import { isWhollyDenied, lackedCapabilities } from '@muster/registry';
 import { judge, rulesOf } from '@muster/runner';
 import { isMcpTool } from '@muster/tools';
@@ -57,6 +64,6 @@ export function approvalNeeded(parent: AgentDefinition, child: AgentDefinition):
       amountTo(child.tools, tool) && !coveredBy.some((other) => parent.tools.includes(other)),
   );
   if (gained.length === 0) return undefined;
-  const powers = new Intl.ListFormat('en-GB').format(gained.map(({ words }) => words));
+  const powers = listed(gained.map(({ words }) => words));
   return `May it start \`${child.name}\`? That agent can ${powers}, which \`${parent.name}\` cannot.`;
 }

@@ -1,4 +1,4 @@
-import { type Change, changesFiles, type RunState } from '@muster/events';
+import { type Change, changesFiles, type RunState, unlessEmpty } from '@muster/events';
 import type { AgentOutcome } from '@muster/tools';
 import type { Repository, Workspace } from '@muster/workspace';
 import type { Site } from './host.ts';
@@ -43,7 +43,7 @@ export async function rescueChildrensWork(
 
   const options = {
     commit: state.start.commit,
-    change: state.change?.files.length ? state.change : undefined,
+    change: unlessEmpty(state.change),
     project: state.spec.policy.project,
     fork: state.spec.source.fork,
     runsCommands: false,

@@ -1,4 +1,4 @@
-import { type Change, NO_COMMIT, runsCommands, type RunSpec } from '@muster/events';
+import { type Change, NO_COMMIT, runsCommands, type RunSpec, unlessEmpty } from '@muster/events';
 import { usesFiles } from '@muster/tools';
 import type { CheckoutOptions, Workspace } from '@muster/workspace';
 import { projectOf, type Run } from './run.ts';
@@ -15,7 +15,7 @@ export async function openWorkspace(
 
   const options: CheckoutOptions = {
     commit,
-    change: change?.files.length ? change : undefined,
+    change: unlessEmpty(change),
     project: projectOf(state),
     fork: source.fork,
     runsCommands: needsSession(state.spec),

@@ -1,4 +1,4 @@
-import type { Change, RunSpec, RunState } from '@muster/events';
+import { type Change, type RunSpec, type RunState, unlessEmpty } from '@muster/events';
 import { jobsAfter, runJob } from './jobs.ts';
 import { amend, findRun, readRun } from './logs.ts';
 import { planRun, type RunRequest } from './plan-run.ts';
@@ -37,5 +37,5 @@ export async function start(services: Services, request: RunRequest, follows?: s
 
 function workLeftBy({ start, change, spec }: RunState): Change | undefined {
   const work = start ? change : spec.startFrom;
-  return work?.files.length ? work : undefined;
+  return unlessEmpty(work);
 }

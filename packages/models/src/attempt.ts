@@ -1,3 +1,4 @@
+import { inputTokensOf } from '@muster/events';
 import { type Fault, faultOf, isRejection } from './fault.ts';
 import type { ModelReply, ModelRequest } from './models.ts';
 import { promptOf } from './prompt.ts';
@@ -72,9 +73,8 @@ function outcomeOf(builder: ReplyBuilder, request: ModelRequest, route: Hold['ro
     return { fault: { kind: 'refused', cause: `it declined to answer (${reason.raw ?? 'content filter'})` } };
   }
 
-  const { fresh, cacheRead, cacheWrite } = builder.usage();
   // A fallback's count must not become the bound for the next call, which may go to the chosen model again.
-  const inputTokens = route.name === request.choice.model ? fresh + cacheRead + cacheWrite : 0;
+  const inputTokens = route.name === request.choice.model ? inputTokensOf(builder.usage()) : 0;
   return {
     reply: { parts: builder.parts(request, route), inputTokens, truncated: reason.unified === 'length' },
   };

@@ -1,4 +1,4 @@
-import type { Micros, Usage } from '@muster/events';
+import { type Micros, NO_USAGE, type Usage } from '@muster/events';
 import type { Route } from './catalogue.ts';
 import { ProviderFailure } from './errors.ts';
 import { explain, faultOf, isRejection } from './fault.ts';
@@ -6,7 +6,6 @@ import type { Meter } from './models.ts';
 import type { Demand, Reservations } from './reservations.ts';
 
 const TIMEOUT_MS = 240_000;
-const NO_USAGE: Usage = { fresh: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
 /** One request that a tool makes of a provider. */
 export interface Errand<Result> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { affordableOutput, type Balance, costOf, type Ledger, type Tariff, worstCost } from '@muster/budget';
-import type { Account, Charge, Micros, Usage } from '@muster/events';
+import { type Account, type Charge, inputTokensOf, type Micros, type Usage } from '@muster/events';
 import type { Route } from './catalogue.ts';
 import { NoCallFits, UsageOverran } from './errors.ts';
 import { inputBound } from './input-bound.ts';
@@ -169,8 +169,7 @@ async function getsSomeBack(
 /** Like money, tokens that the provider did not report count as all that were held. */
 function tokensUsed(hold: Hold<Priced>, charge: Charge | undefined): Tokens {
   if (!charge) return { input: 0, output: 0 };
-  const { fresh, cacheRead, cacheWrite, output } = charge.usage;
-  const input = fresh + cacheRead + cacheWrite;
+  const [input, output] = [inputTokensOf(charge.usage), charge.usage.output];
   if (charge.confirmed) return { input, output };
   return { input: Math.max(input, hold.inputTokens), output: Math.max(output, hold.outputTokens) };
 }
@@ -184,7 +183,7 @@ function fairOutput(tariff: Tariff, inputTokens: number, room: Micros, shortest:
 function chargeOf(hold: Hold<Priced>, { fee, ...usage }: Exclude<Spent, 'rejected'>): Charge {
   const { route, amount } = hold;
   const isFlat = fee !== undefined && amount === hold.fee;
-  const confirmed = isFlat || (usage.output > 0 && usage.fresh + usage.cacheRead + usage.cacheWrite > 0);
+  const confirmed = isFlat || (usage.output > 0 && inputTokensOf(usage) > 0);
   const reported = costOf(route.tariff, usage) + (fee ?? 0);
   const cost = confirmed ? reported : Math.max(reported, amount);
   return { model: route.name, usage, reserved: amount, cost, confirmed };

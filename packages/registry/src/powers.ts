@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type AgentDefinition, generalToolsOf, type Rule } from '@muster/events';
+import { type AgentDefinition, DOLLAR, generalToolsOf, type Rule } from '@muster/events';
 import { namesTool, toolsNamed } from './access/tool-names.ts';
 
 const POWERS = new Map([
@@ -28,7 +28,7 @@ const POWERS = new Map([
 const CONFINED = 'only in the sandbox, with no network and no key';
 
 const LIMITS = [
-  { key: 'maxCost', verb: 'spend', amount: (micros: number) => `$${micros / 1_000_000}` },
+  { key: 'maxCost', verb: 'spend', amount: (micros: number) => `$${micros / DOLLAR}` },
   { key: 'maxSteps', verb: 'take', amount: (steps: number) => `${steps} steps` },
   { key: 'timeoutMs', verb: 'run for', amount: (milliseconds: number) => `${milliseconds / 1000} seconds` },
   { key: 'maxOutputTokens', verb: 'reply with', amount: (tokens: number) => `${tokens} tokens` },

@@ -1,4 +1,4 @@
-import { type Micros, MusterError } from '@muster/events';
+import { type Micros, MusterError, toMicros } from '@muster/events';
 
 const UNITS = [
   { spelling: /^(ms|milliseconds?)$/, milliseconds: 1 },
@@ -26,7 +26,7 @@ export function parseDuration(value: string | number): number {
 /** `$0.50`, `0.5` or `2 USD` in micro-dollars. A comma is refused, since `1,500` has two readings. */
 export function parseDollars(value: string | number): Micros {
   const amount = /^(?:\$|usd)?\s*(\d+(?:\.\d+)?|\.\d+)\s*(?:\$|usd)?$/i.exec(String(value).trim())?.[1];
-  const micros = Math.round(Number(amount) * 1_000_000);
+  const micros = toMicros(Number(amount));
   if (isPositiveInteger(micros)) return micros;
   throw new MusterError(`"${value}" is not an amount of dollars above zero. Write it like $0.50 or 2.`);
 }

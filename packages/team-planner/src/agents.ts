@@ -1,4 +1,4 @@
-import type { AgentDefinition } from '@muster/events';
+import { type AgentDefinition, internalAgent } from '@muster/events';
 import { LONGEST_RESPONSIBILITY } from './words.ts';
 
 export const MOST_SPECIALISTS = 8;
@@ -32,50 +32,48 @@ const MENDER = `You answer a reviewer's objections to a team's merged change, wh
 
 Fix what is right, rebut what is not, and change nothing else. Report in a few sentences.`;
 
-function builtIn(name: string, displayName: string, description: string): AgentDefinition {
-  return {
-    name,
-    displayName,
-    description,
-    aliases: [],
-    prompt: '',
-    path: 'built-in',
-    scope: 'built-in',
-    tools: [],
-    rules: [],
-    models: [],
-    agents: [],
-    callableByPeople: false,
-    callableByAgents: false,
-  };
-}
-
 /** Names the team's own run, which calls no model. */
-export const teamAgent: AgentDefinition = builtIn('team', 'Team', 'Carries out an accepted roster.');
+export const teamAgent: AgentDefinition = internalAgent({
+  name: 'team',
+  displayName: 'Team',
+  description: 'Carries out an accepted roster.',
+});
 
-export const plannerAgent: AgentDefinition = {
-  ...builtIn('planner', 'Planner', 'Designs a team for an objective.'),
+export const plannerAgent: AgentDefinition = internalAgent({
+  name: 'planner',
+  displayName: 'Planner',
+  description: 'Designs a team for an objective.',
   prompt: PLANNER,
   tools: ['read', 'glob', 'grep'],
   models: ['reasoning'],
   maxSteps: 12,
-};
+});
 
-export const resolverAgent: AgentDefinition = {
-  ...builtIn('resolver', 'Resolver', 'Settles a conflict between specialists’ changes.'),
+export const resolverAgent: AgentDefinition = internalAgent({
+  name: 'resolver',
+  displayName: 'Resolver',
+  description: 'Settles a conflict between specialists’ changes.',
   prompt: RESOLVER,
   tools: ['read', 'grep', 'edit', 'write'],
-};
+});
 
 /** Names the mender among its team's children. */
 export const MENDER_CALL = 'mend';
 
-export const menderAgent: AgentDefinition = {
-  ...builtIn('mender', 'Mender', 'Answers a reviewer’s objections to a team’s change.'),
+export const menderAgent: AgentDefinition = internalAgent({
+  name: 'mender',
+  displayName: 'Mender',
+  description: 'Answers a reviewer’s objections to a team’s change.',
   prompt: MENDER,
   tools: resolverAgent.tools,
-};
+});
 
 export function newSpecialist(name: string): AgentDefinition {
-  return { ...builtIn(name, name, 'A specialist in a team.'), prompt: SPECIALIST, tools: SPECIALIST_TOOLS };
+  return internalAgent({
+    name,
+    displayName: name,
+    description: 'A specialist in a team.',
+    prompt: SPECIALIST,
+    tools: SPECIALIST_TOOLS,
+  });
 }

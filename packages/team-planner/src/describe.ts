@@ -1,6 +1,5 @@
 import { formatDollars } from '@muster/budget';
-import type { Revision, Roster, RosterEdit, RunSpec } from '@muster/events';
-import { listed } from './words.ts';
+import { listed, type Revision, type Roster, type RosterEdit, type RunSpec } from '@muster/events';
 
 /** "mapper → builder + tester": those that can work at the same time are joined by a plus. */
 export function describeOrder({ specialists }: Roster): string {

@@ -1,7 +1,7 @@
 import { formatDollars } from '@muster/budget';
-import { MusterError, type Roster, type RosterEdit, type Specialist } from '@muster/events';
+import { listed, MusterError, type Roster, type RosterEdit, type Specialist } from '@muster/events';
 import { CENT, wholeCents } from './allowance.ts';
-import { listed, LONGEST_RESPONSIBILITY, oneVisibleLine } from './words.ts';
+import { LONGEST_RESPONSIBILITY, oneVisibleLine } from './words.ts';
 
 /** No edit can raise the total or add a power. One that cannot be made throws a `MusterError`. */
 export function applyEdit(roster: Roster, edit: RosterEdit): Roster {

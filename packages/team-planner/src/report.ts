@@ -1,7 +1,6 @@
-import { describeEnding, type RunTree } from '@muster/events';
+import { describeEnding, listed, type RunTree } from '@muster/events';
 import { MENDER_CALL } from './agents.ts';
 import { standingsOf } from './schedule.ts';
-import { listed } from './words.ts';
 
 /** The specialists' own reports under their names. No model writes it, so it costs nothing and adds nothing. */
 export function teamReport(tree: RunTree): string {

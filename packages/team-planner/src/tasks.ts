@@ -3,14 +3,17 @@ import {
   type AgentDefinition,
   clip,
   describeEnding,
+  DOLLAR,
+  listed,
   type Micros,
+  paragraphs,
   type Roster,
   type RunState,
   type Specialist,
   untrusted,
 } from '@muster/events';
 import type { Standing } from './schedule.ts';
-import { listed, oneVisibleLine } from './words.ts';
+import { oneVisibleLine } from './words.ts';
 
 const MOST_AGENTS_LISTED = 40;
 const LONGEST_REPORT = 8000;
@@ -27,7 +30,7 @@ export function planningTask(objective: string, agents: AgentDefinition[], purse
       ({ name, tools, description }) =>
         `- ${name} (${tools.join(', ')}): ${oneVisibleLine(description).slice(0, 160)}`,
     );
-  return sections(
+  return paragraphs(
     `Design a team for this objective:\n\n${objective}`,
     describePurse(purse),
     reusable.length > 0 && `Registered agents:\n${reusable.join('\n')}`,
@@ -47,12 +50,12 @@ export function revisionTask(
         agent: reuses,
         tools: agent.tools,
         model: route,
-        max_cost: ceiling / 1e6,
+        max_cost: ceiling / DOLLAR,
         after,
       };
     },
   );
-  return sections(
+  return paragraphs(
     `The team now stands like this, with any edits that maintainers made:\n\n${JSON.stringify({ command: roster.command, specialists })}`,
     `${by} asks for a revision:\n\n${note}`,
     `Keep what the note does not touch, and send the whole proposal again. ${describePurse(purse)}`,
@@ -61,7 +64,7 @@ export function revisionTask(
 
 export function faultsTask(faults: string[], purse: Purse): string {
   const list = faults.map((fault) => `- ${fault}`).join('\n');
-  return sections(
+  return paragraphs(
     `The proposal cannot be used:\n${list}`,
     `Send all of it again, mended. ${describePurse(purse)}`,
   );
@@ -77,7 +80,7 @@ export function specialistTask(
     ({ specialist, run }) =>
       `### ${specialist.name}\n\n${untrusted(clip(run?.state.result?.report ?? '', LONGEST_REPORT))}`,
   );
-  return sections(
+  return paragraphs(
     `## The team’s objective\n\n${objective}`,
     reports.length > 0 && '## The roles before you, whose changes are in your files',
     ...reports,
@@ -90,7 +93,7 @@ export function resolverTask(objective: string, paths: string[], sides: RunState
     (state) =>
       `### ${state.spec.agent.name} ${describeEnding(state)}\n\n${untrusted(clip(state.result?.report ?? '', LONGEST_REPORT))}`,
   );
-  return sections(
+  return paragraphs(
     `## The team’s objective\n\n${objective}`,
     ...reports,
     `## Resolve the conflicts in ${listed(paths)}`,
@@ -98,7 +101,7 @@ export function resolverTask(objective: string, paths: string[], sides: RunState
 }
 
 export function menderTask(objective: string, report: string, objections: string[]): string {
-  return sections(
+  return paragraphs(
     `## The team’s objective\n\n${objective}`,
     `## What its specialists report\n\n${untrusted(clip(report, LONGEST_REPORT))}`,
     `## The reviewer’s objections\n\n${objections.map((objection) => `- ${objection}`).join('\n')}`,
@@ -107,8 +110,4 @@ export function menderTask(objective: string, report: string, objections: string
 
 function describePurse({ together, each }: Purse): string {
   return `The ceilings may add up to ${formatDollars(together)}, and none may be over ${formatDollars(Math.min(each, together))}.`;
-}
-
-function sections(...parts: (string | false)[]): string {
-  return parts.filter(Boolean).join('\n\n');
 }

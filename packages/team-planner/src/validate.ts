@@ -1,19 +1,21 @@
 import { formatDollars } from '@muster/budget';
 import {
   type AgentDefinition,
+  listed,
   messageOf,
   type Micros,
   type ModelChoice,
   MusterError,
   type Roster,
   type Specialist,
+  toMicros,
   totalOf,
 } from '@muster/events';
 import { z } from 'zod';
 import { MOST_SPECIALISTS, newSpecialist, SPECIALIST_TOOLS } from './agents.ts';
 import { wholeCents } from './allowance.ts';
 import { inDependencyOrder } from './schedule.ts';
-import { listed, LONGEST_RESPONSIBILITY, oneVisibleLine } from './words.ts';
+import { LONGEST_RESPONSIBILITY, oneVisibleLine } from './words.ts';
 
 const LONGEST_COMMAND = 300;
 /** Muster's own runs, and the words that make `/muster edit <word> …` a sentence rather than a command. */
@@ -110,7 +112,7 @@ function settle(
   if (unknown.length > 0) fault(`It cannot have ${listed(unknown)}. Choose from ${listed(available)}.`);
   if (tools.length === 0 && !role.agent) fault(`It needs tools. Choose from ${listed(SPECIALIST_TOOLS)}.`);
 
-  const ceiling = wholeCents(Math.round(role.max_cost * 1e6));
+  const ceiling = wholeCents(toMicros(role.max_cost));
   const most = Math.min(bounds.specialistCeiling, base.maxCost ?? Infinity);
   if (ceiling > most) fault(`Its max_cost is over the ${formatDollars(most)} that it may spend.`);
 

@@ -19,7 +19,3 @@ export function readObjective(text: string): string {
   }
   return objective;
 }
-
-export function listed(items: string[]): string {
-  return new Intl.ListFormat('en-GB').format(items);
-}

@@ -4,9 +4,11 @@ import {
   clip,
   describeChange,
   describeProof,
-  readableDiffOf,
+  missingAmong,
   objectionsIn,
+  readableDiffOf,
   type RunState,
+  toMicros,
   type ToolResult,
 } from '@muster/events';
 import type { AgentOutcome } from './delegation.ts';
@@ -31,7 +33,7 @@ export function childReport({ child, merged }: AgentOutcome): ToolResult {
   return {
     status: reason === 'done' ? 'done' : 'failed',
     output,
-    outcome: `${conflicts.length > 0 ? 'conflicts' : ending}, ${formatDollars(Math.round(costUsd * 1e6))}`,
+    outcome: `${conflicts.length > 0 ? 'conflicts' : ending}, ${formatDollars(toMicros(costUsd))}`,
     diff: merged && clip(readableDiffOf(merged.change), PAGE_LENGTH),
   };
 }
@@ -44,7 +46,7 @@ function pathsOf({ files }: Change): string {
 function evidenceOf({ result }: RunState): (string | undefined)[] {
   const { proof, review, citations = [] } = result ?? {};
   const described = proof && describeProof(proof, (text) => `\`${text}\``);
-  const missing = citations.filter(({ foundIn }) => foundIn === 'nowhere').map(({ text }) => text);
+  const missing = missingAmong(citations);
   return [
     described && `[${described.title}: ${[described.text, ...proof.notes].join(' ').trim()}]`,
     missing.length > 0 ? `[Cited, but not in the code: ${missing.join(', ')}]` : undefined,

@@ -11,7 +11,7 @@ import {
 } from '@muster/engine';
 import { MusterError } from '@muster/events';
 import { type Problem, readAgentFolder } from '@muster/registry';
-import { columns, oneLine, plain, print } from '../terminal.ts';
+import { columns, plain, plainLine, print } from '../terminal.ts';
 
 const SIGNS_OF_A_PROJECT = ['.github/agents', '.claude/agents', '.github/muster.yml'];
 
@@ -27,7 +27,7 @@ export async function listAgents({ dir, json }: { dir?: string; json?: boolean }
     name,
     scope,
     tools.join(',') || 'none',
-    oneLine(description, 70),
+    plainLine(description, 70),
   ]);
   print(columns([['AGENT', 'FROM', 'TOOLS', 'DESCRIPTION'], ...rows]));
   if (problems.length > 0) print(`\n${problems.map(problemLine).join('\n')}`);

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { MusterError } from '@muster/events';
 import { parseComment } from '@muster/github';
-import { oneLine, openInput, print } from '../terminal.ts';
+import { openInput, plainLine, print } from '../terminal.ts';
 import { projectConfiguration } from './agents.ts';
 
 /** GitHub takes no longer comment. */
@@ -21,7 +21,7 @@ export async function explain(file: string, { json }: { json?: boolean }): Promi
   for (const { kind, ...details } of commands) {
     const shown = Object.entries(details).map(
       ([name, value]) =>
-        `  ${name}: ${oneLine(typeof value === 'string' ? value : JSON.stringify(value), 200)}`,
+        `  ${name}: ${plainLine(typeof value === 'string' ? value : JSON.stringify(value), 200)}`,
     );
     print([kind, ...shown.filter((line) => !line.endsWith(': {}'))].join('\n'));
   }

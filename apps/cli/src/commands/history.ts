@@ -1,7 +1,7 @@
 import { formatDollars } from '@muster/budget';
 import { openMuster, type LocalMuster } from '@muster/engine';
 import { type Decision, isUndecided, totalCost } from '@muster/events';
-import { columns, oneLine, print } from '../terminal.ts';
+import { columns, plainLine, print } from '../terminal.ts';
 import { decisionNote, resultView } from '../views/result.ts';
 import { callLine } from '../views/steps.ts';
 
@@ -20,7 +20,7 @@ export function listRuns(): Promise<void> {
         status,
         formatDollars(totalCost(tree)),
         change,
-        oneLine(spec.task, 50),
+        plainLine(spec.task, 50),
       ];
     });
     print(

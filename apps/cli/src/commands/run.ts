@@ -1,6 +1,13 @@
 import { text } from 'node:stream/consumers';
 import { openMuster, localOriginOf, type LocalMuster, type RunOptions } from '@muster/engine';
-import { isUndecided, messageOf, MusterError, type RunTree, type ThinkingOption } from '@muster/events';
+import {
+  DOLLAR,
+  isUndecided,
+  messageOf,
+  MusterError,
+  type RunTree,
+  type ThinkingOption,
+} from '@muster/events';
 import { parseDollars, parseDuration } from '@muster/registry';
 import type * as Prompts from '../prompts.ts';
 import { dim, isInteractive, openInput, print } from '../terminal.ts';
@@ -86,7 +93,7 @@ export function limitsOf({
   return {
     model,
     review: review ? undefined : false,
-    budgetUsd: budget === undefined ? undefined : parseDollars(budget) / 1e6,
+    budgetUsd: budget === undefined ? undefined : parseDollars(budget) / DOLLAR,
     timeMs: time === undefined ? undefined : parseDuration(time),
   };
 }

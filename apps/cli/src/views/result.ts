@@ -11,12 +11,14 @@ import {
   describeProof,
   describeQuotes,
   describeReview,
-  readableDiffOf,
   filesOfGallery,
   formatDuration,
   galleryOf,
+  missingAmong,
   objectionsIn,
+  paragraphs,
   plural,
+  readableDiffOf,
   type RunState,
   type RunTree,
 } from '@muster/events';
@@ -38,7 +40,7 @@ export function resultView(tree: RunTree, { home, isWhole }: { home: string; isW
     ].join('\n');
   };
 
-  return [
+  return paragraphs(
     `${styleText('bold', plain(state.spec.agent.displayName))} ${describeEnding(state)}`,
     result?.detail && `${plain(result.detail)}\n${dim(howToGoOn(tree))}`,
     result && (state.steps > 0 || state.team?.acceptance) && shortened(result.report),
@@ -51,9 +53,7 @@ export function resultView(tree: RunTree, { home, isWhole }: { home: string; isW
       : []),
     result?.change && diffView(result.change, shortened),
     receiptView(tree),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function nextSteps({ id, spec }: RunState): string {
@@ -97,7 +97,7 @@ function evidence({ result, diagnosis, setup }: RunState): string[] {
   const { proof, review, citations = [] } = result ?? {};
   const described = proof && describeProof(proof, quote);
   const quotes = describeQuotes(result?.quotes, quote);
-  const missing = citations.filter(({ foundIn }) => foundIn === 'nowhere').map(({ text }) => text);
+  const missing = missingAmong(citations);
   return [
     setup?.failure &&
       `Set-up failed: ${quote(setup.failure.command)} exited with ${setup.failure.exitCode}. Install the dependencies, or set \`setup:\` in .github/muster.yml.`,

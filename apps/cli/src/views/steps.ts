@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import { formatDollars } from '@muster/budget';
 import { localOriginOf } from '@muster/engine';
 import { diffOf, type Phase, type RunEvent, type RunSpec, type ToolResult } from '@muster/events';
-import { dim, oneLine } from '../terminal.ts';
+import { dim, plainLine } from '../terminal.ts';
 
 const PHASES: Partial<Record<Phase, string>> = {
   reproducing: 'Reproducing the failure…',
@@ -30,7 +30,7 @@ export function stepLines(print: Print, wantsInPlace: boolean): Listener {
       say(
         `${styleText('bold', spec.agent.name)} ${dim(`${spec.model.model} · up to ${formatDollars(spec.ceiling)} · run ${spec.id}`)}`,
       );
-      for (const note of spec.model.notes) say(dim(oneLine(note, 200)));
+      for (const note of spec.model.notes) say(dim(plainLine(note, 200)));
       if (wantsInPlace && !localOriginOf(spec).inPlace)
         say('Another run holds this checkout, so this one works in a copy.');
     } else if (event.type === 'tool_started') {
@@ -46,7 +46,7 @@ export function stepLines(print: Print, wantsInPlace: boolean): Listener {
 
 export function callLine(tool: string, target: string, { status, outcome }: ToolResult): string {
   const mark = status === 'done' ? styleText('green', '✓') : styleText('red', '✗');
-  return `${mark} ${oneLine(tool, 20).padEnd(5)} ${oneLine(target, 80)} ${dim(oneLine(outcome, 80))}`;
+  return `${mark} ${plainLine(tool, 20).padEnd(5)} ${plainLine(target, 80)} ${dim(plainLine(outcome, 80))}`;
 }
 
 /** A review is told by its verdict, in the log of the run that it judged. */

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { formatDollars } from '@muster/budget';
 import type { Proposal } from '@muster/engine';
-import { plural, type RunTree, totalOf } from '@muster/events';
+import { paragraphs, plural, type RunTree, totalOf } from '@muster/events';
 import { describeNews, describeOrder, powersBeyondCaller, standingsOf } from '@muster/team-planner';
 import { columns, dim, plain } from '../terminal.ts';
 
@@ -21,7 +21,7 @@ export function cardView({ spec, revision }: Proposal): string {
     ]),
   ).split('\n');
   const size = plural(specialists.length, 'specialist');
-  return [
+  return paragraphs(
     `${styleText('bold', 'Proposed team')} · ${size} · at most ${styleText('bold', formatDollars(totalOf(roster)))} ${dim(`· revision ${number}`)}`,
     plain(spec.task),
     specialists
@@ -35,9 +35,7 @@ export function cardView({ spec, revision }: Proposal): string {
       ]),
     ),
     plain([...powersBeyondCaller(spec, roster), describeNews(revision) ?? ''].join('\n').trim()),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function retryHint(tree: RunTree): string {

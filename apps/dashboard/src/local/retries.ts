@@ -1,5 +1,5 @@
 import { openMuster, type Environment, localOriginOf } from '@muster/engine';
-import { MusterError, type RunState } from '@muster/events';
+import { DOLLAR, MusterError, type RunState } from '@muster/events';
 import { optionsAskedFor } from '@muster/lifecycle';
 
 export interface Retries {
@@ -30,7 +30,7 @@ export function startRetries(env: Environment, signal: AbortSignal): Retries {
         task: spec.task,
         input: spec.input,
         instructions: spec.instructions,
-        budgetUsd: budget && budget / 1e6,
+        budgetUsd: budget && budget / DOLLAR,
         review: spec.policy.review,
         resume: spec.follows && id,
         signal,

@@ -1,5 +1,5 @@
 import type { Engine } from '@muster/engine';
-import { redactSecrets } from '@muster/events';
+import { DOLLAR, redactSecrets } from '@muster/events';
 import { stringify } from 'csv-stringify/sync';
 import type { Project } from '../api.ts';
 import { placeOf } from './lines.ts';
@@ -35,7 +35,7 @@ export async function* csvOf(
       const thread = project && placeOf(run, project).name;
       const { id, parent, createdAt, agent, model, person, status, cost, task } = run;
       const started = new Date(createdAt).toISOString();
-      return [id, parent, started, thread, agent, model, person, status, cost / 1e6, redactSecrets(task)];
+      return [id, parent, started, thread, agent, model, person, status, cost / DOLLAR, redactSecrets(task)];
     });
     yield stringify(rows, AS_TEXT);
   }

@@ -1,10 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Environment, readOperator, settingsFrom } from '@muster/engine';
+import { DOLLAR } from '@muster/events';
 import { parseDollars } from '@muster/registry';
 import { parseDocument } from 'yaml';
-
-const DOLLAR = 1_000_000;
 
 export async function currentCeiling(env: Environment): Promise<number> {
   return settingsFrom(await readOperator(env), undefined).settings.policy.installationMonthCost / DOLLAR;

@@ -1,4 +1,11 @@
-import { type AgentDefinition, messageOf, MusterError, type Rule, thinkingLevelSchema } from '@muster/events';
+import {
+  type AgentDefinition,
+  messageOf,
+  MusterError,
+  type Rule,
+  thinkingLevelSchema,
+  toMicros,
+} from '@muster/events';
 import { isKnownTool, namesTool, permissionsSchema, type Registry } from '@muster/registry';
 import { z } from 'zod';
 import type { Agent, Limits } from './api.ts';
@@ -62,7 +69,7 @@ export function definitionOf(registry: Registry, agent: Agent): AgentDefinition 
     ...same,
     tools,
     models: model ? [model] : [],
-    maxCost: budget?.usd && Math.round(budget.usd * 1e6),
+    maxCost: budget?.usd && toMicros(budget.usd),
     timeoutMs: timeMs,
     input: input && jsonSchemaOf(input),
     output: output && jsonSchemaOf(output),

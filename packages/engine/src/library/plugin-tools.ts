@@ -1,4 +1,4 @@
-import { messageOf, MusterError, type ToolResult } from '@muster/events';
+import { messageOf, MusterError, type ToolResult, untilAborted } from '@muster/events';
 import { isKnownTool } from '@muster/registry';
 import type { Tool, ToolContext } from '@muster/runner';
 import { outsideResult } from '@muster/tools';
@@ -72,15 +72,6 @@ export async function resultOfCall(act: () => Promise<unknown>): Promise<ToolRes
 /** An AI SDK tool may yield its progress before its result. */
 export async function finalValue(value: unknown): Promise<unknown> {
   return isAsyncIterable(value) ? (await Array.fromAsync(value)).at(-1) : value;
-}
-
-/** Code that ignores its signal must not keep a run past a stop or its time ceiling. */
-export async function untilAborted<Value>(work: PromiseLike<Value>, signal: AbortSignal): Promise<Value> {
-  const aborted = Promise.withResolvers<never>();
-  const abort = (): void => aborted.reject(signal.reason);
-  signal.addEventListener('abort', abort);
-  if (signal.aborted) abort();
-  return Promise.race([work, aborted.promise]).finally(() => signal.removeEventListener('abort', abort));
 }
 
 function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {

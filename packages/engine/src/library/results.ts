@@ -1,6 +1,12 @@
 import { join } from 'node:path';
 import { receiptOf } from '@muster/budget';
-import { diffOf, type RunEvent as LoggedEvent, objectionsIn, type RunTree } from '@muster/events';
+import {
+  diffOf,
+  inputTokensOf,
+  objectionsIn,
+  type RunEvent as LoggedEvent,
+  type RunTree,
+} from '@muster/events';
 import { artifactFolder } from '../local/artifacts.ts';
 import type { RunOptions as LocalRunOptions } from '../local/local-run.ts';
 import type { RunEvent, RunResult, Watchers } from './api.ts';
@@ -29,7 +35,7 @@ export function resultOf(home: string, tree: RunTree): RunResult {
     output,
     costUsd,
     tokens: {
-      input: used.reduce((sum, { fresh, cacheRead, cacheWrite }) => sum + fresh + cacheRead + cacheWrite, 0),
+      input: used.reduce((sum, tokens) => sum + inputTokensOf(tokens), 0),
       output: used.reduce((sum, tokens) => sum + tokens.output, 0),
     },
     change: change && { files: change.files.map(({ path }) => path), diff: diffOf(change) },

@@ -1,4 +1,4 @@
-import { MusterError, type Roster, totalOf } from '@muster/events';
+import { DOLLAR, MusterError, type Roster, totalOf } from '@muster/events';
 import { z } from 'zod';
 import { runTeamLocally } from '../local/local-team.ts';
 import type { RunResult, TeamOptions, TeamProposal } from './api.ts';
@@ -43,8 +43,8 @@ function proposalOf(roster: Roster): TeamProposal {
       model: model.model,
       tools: agent.tools,
       after,
-      usd: ceiling / 1e6,
+      usd: ceiling / DOLLAR,
     })),
-    totalUsd: totalOf(roster) / 1e6,
+    totalUsd: totalOf(roster) / DOLLAR,
   };
 }

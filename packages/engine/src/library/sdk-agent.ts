@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf, MusterError } from '@muster/events';
+import { messageOf, MusterError, untilAborted } from '@muster/events';
 import { nameOfModel, type SdkResult } from '@muster/models';
 import { type Program, requestsOf, type Runtime } from '@muster/runner';
 import {
@@ -12,7 +12,7 @@ import {
 } from 'ai';
 import { z } from 'zod';
 import type { SdkAgent } from './api.ts';
-import { finalValue, hostedTool, resultOfCall, untilAborted } from './plugin-tools.ts';
+import { finalValue, hostedTool, resultOfCall } from './plugin-tools.ts';
 
 type Settings = ToolLoopAgentSettings<never, ToolSet>;
 type Agent = ToolLoopAgent<never, ToolSet>;

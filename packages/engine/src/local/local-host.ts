@@ -1,4 +1,4 @@
-import { MusterError, type RunSpec } from '@muster/events';
+import { MusterError, rootIdOf, type RunSpec } from '@muster/events';
 import type { Host } from '@muster/lifecycle';
 import type { Registry } from '@muster/registry';
 import type { Lease } from '@muster/workspace';
@@ -30,7 +30,7 @@ export function localHost(
 ): Host {
   return {
     async open(spec) {
-      const session = sessions.get(spec.ancestors.at(-1)?.id ?? spec.id) ?? (await adopt?.(spec));
+      const session = sessions.get(rootIdOf(spec)) ?? (await adopt?.(spec));
       if (!session) throw new MusterError(`Run ${spec.id} belongs to another process.`);
       const { subject, registry, lease, canAsk } = session;
       return {

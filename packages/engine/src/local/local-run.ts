@@ -7,6 +7,7 @@ import {
   type RunTree,
   type Source,
   type ThinkingOption,
+  toMicros,
 } from '@muster/events';
 import { runId } from '@muster/lifecycle';
 import { findAgent } from '../find-agent.ts';
@@ -126,7 +127,7 @@ async function start(
         project: subject.project ?? policy.project,
       },
       options: {
-        budget: budgetUsd === undefined ? undefined : Math.round(budgetUsd * 1e6),
+        budget: budgetUsd === undefined ? undefined : toMicros(budgetUsd),
         timeMs,
         model,
         thinking,

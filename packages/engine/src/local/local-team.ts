@@ -6,6 +6,7 @@ import {
   type RosterEdit,
   type RunSpec,
   type RunTree,
+  toMicros,
 } from '@muster/events';
 import { runId } from '@muster/lifecycle';
 import type { TeamControl } from '@muster/team-planner';
@@ -85,7 +86,7 @@ async function begin(
     thread: id,
     source: subject.source,
     policy: { ...policy, review: review ?? policy.review },
-    options: { budget: budgetUsd === undefined ? undefined : Math.round(budgetUsd * 1e6), timeMs, model },
+    options: { budget: budgetUsd === undefined ? undefined : toMicros(budgetUsd), timeMs, model },
     origin: { root: subject.root, inPlace: false },
   });
   return id;

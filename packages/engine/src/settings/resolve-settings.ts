@@ -1,17 +1,14 @@
-import { DAY_MS, type Policy } from '@muster/events';
+import { DAY_MS, DOLLAR, MINUTE_MS, type Policy } from '@muster/events';
 import { DEFAULT_COMMIT_MESSAGE } from './commit.ts';
 import type { Rule } from './rule.ts';
 import type { Limits, OperatorSettings, RepositorySettings } from './schema.ts';
-
-const DOLLAR = 1_000_000;
-const MINUTE = 60_000;
 
 const DEFAULTS: Limits = {
   max_cost: 2 * DOLLAR,
   team_cost: 5 * DOLLAR,
   daily_cost: 25 * DOLLAR,
-  timeout: 30 * MINUTE,
-  command_timeout: 10 * MINUTE,
+  timeout: 30 * MINUTE_MS,
+  command_timeout: 10 * MINUTE_MS,
   max_steps: 100,
   parallel: 3,
   retention: 30 * DAY_MS,
@@ -21,8 +18,8 @@ const MAXIMUMS: Limits = {
   max_cost: 10 * DOLLAR,
   team_cost: 25 * DOLLAR,
   daily_cost: 100 * DOLLAR,
-  timeout: 120 * MINUTE,
-  command_timeout: 60 * MINUTE,
+  timeout: 120 * MINUTE_MS,
+  command_timeout: 60 * MINUTE_MS,
   max_steps: 500,
   parallel: 8,
   retention: 365 * DAY_MS,

@@ -1,4 +1,4 @@
-import { changesFiles, type RunSpec, untrusted } from '@muster/events';
+import { changesFiles, listed, paragraphs, type RunSpec, untrusted } from '@muster/events';
 import type { Briefing, BriefingOrder } from '@muster/lifecycle';
 import type { Repository } from '@muster/workspace';
 import type { Client } from '../client.ts';
@@ -83,9 +83,7 @@ export async function brief(request: BriefingRequest): Promise<Briefing> {
     'the screenshots': images.length < screenshots.images.length,
   };
   return {
-    text: [conversation.text, diff.text, mayComment && HOW_TO_COMMENT, failures.text, lines, hunk]
-      .filter(Boolean)
-      .join('\n\n'),
+    text: paragraphs(conversation.text, diff.text, mayComment && HOW_TO_COMMENT, failures.text, lines, hunk),
     images,
     gaps: [...(ci ? gapsIn(ci) : []), ...screenshots.gaps, ...describeCuts(cuts, room)],
     checks,
@@ -106,7 +104,7 @@ function workflowsOf(repository: Repository, commits: string[]): () => Promise<W
 function describeCuts(cuts: Record<string, boolean>, room: number): string[] {
   const parts = Object.keys(cuts).filter((part) => cuts[part]);
   if (parts.length === 0 || room >= AMPLE_ROOM) return [];
-  const list = new Intl.ListFormat('en-GB').format(parts);
+  const list = listed(parts);
   return [`Some of ${list} was left out of the briefing, to fit this run’s budget and its model’s context.`];
 }
 

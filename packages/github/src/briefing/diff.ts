@@ -4,6 +4,7 @@ import {
   type Diagnosis,
   diffOf,
   MusterError,
+  paragraphs,
   placeOf,
   plural,
   shortSha,
@@ -39,7 +40,7 @@ export async function describeDiff(
     );
     const title = 'What the base brings to the merge';
     const brought = await describeSpan(repository, { title, from: head, to }, room - bytesOf(own.text));
-    return { text: [own.text, brought.text].filter(Boolean).join('\n\n'), isCut: own.isCut || brought.isCut };
+    return { text: paragraphs(own.text, brought.text), isCut: own.isCut || brought.isCut };
   }
   const from = await repository.mergeBase(base, head);
   return from

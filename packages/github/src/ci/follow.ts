@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
+import { MINUTE_MS } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { currentOrigin } from '../current-origin.ts';
 import { job, Later } from '../jobs.ts';
 import { type Repo, repositoryKey } from '../origin.ts';
-import { updatePublication } from '../publish/publication.ts';
+import { publishAgain, updatePublication } from '../publish/publication.ts';
 import { type CiOutcome, readCiOutcome } from './outcome.ts';
 
-const MINUTE = 60_000;
 /** CI is given this long to start before its silence is reported. */
-const GRACE_MS = 10 * MINUTE;
-const FOLLOWED_FOR_MS = 24 * 60 * MINUTE;
+const GRACE_MS = 10 * MINUTE_MS;
+const FOLLOWED_FOR_MS = 24 * 60 * MINUTE_MS;
 
 /** From now on, the run's comment and receipt say what CI makes of this commit. */
 export async function startFollowing(
@@ -51,9 +51,9 @@ export async function followCi(bot: Bot, { key: runId }: JobAttempt): Promise<vo
       known?.ci?.since === ci.since ? { ...known, ci: { ...ci, outcome } } : { ...known },
     );
   }
-  await bot.engine.store.queue.send([job('publish', runId)]);
+  await publishAgain(bot, runId);
 
-  if (ageMs < FOLLOWED_FOR_MS) throw new Later(Math.max(MINUTE, Math.round(ageMs / 2)));
+  if (ageMs < FOLLOWED_FOR_MS) throw new Later(Math.max(MINUTE_MS, Math.round(ageMs / 2)));
   await bot.books.followed.delete(`${commitKey(repo, ci.commit)}${runId}`);
 }
 

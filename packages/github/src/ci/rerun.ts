@@ -4,7 +4,7 @@ import { isRefusal } from '../client.ts';
 import { job } from '../jobs.ts';
 import { address, type Thread } from '../origin.ts';
 import { writeInTurn } from '../publish/outbox.ts';
-import { updatePublication } from '../publish/publication.ts';
+import { publishAgain, updatePublication } from '../publish/publication.ts';
 import { currentChecks, isActionsJob } from './checks.ts';
 import { startFollowing } from './follow.ts';
 import { isFailure } from './outcome.ts';
@@ -26,7 +26,7 @@ export async function rerunFailedJobs(
     return isForbidden ? LACKS_PERMISSION : `GitHub would not rerun the jobs: ${messageOf(error)}`;
   });
   await updatePublication(bot, state.id, { rerun: { by, problem } });
-  await bot.engine.store.queue.send([job('publish', state.id)]);
+  await publishAgain(bot, state.id);
   return problem;
 }
 

@@ -1,12 +1,13 @@
-import { decisionSchema, openQuestion, type RunState } from '@muster/events';
+import { decisionSchema, openQuestion, rootIdOf, type RunState } from '@muster/events';
 import type { Card } from '../books.ts';
 import type { Bot } from '../bot.ts';
 import { rerunFailedJobs } from '../ci/rerun.ts';
 import type { LiveComment } from '../inbox/live-comments.ts';
 import type { SignalOf } from '../inbox/signal.ts';
-import { job, Later } from '../jobs.ts';
+import { Later } from '../jobs.ts';
 import { originOf, type Thread } from '../origin.ts';
-import { cardKey, isCardUnsaved } from '../publish/comment.ts';
+import { cardKey, forgetBody, isCardUnsaved } from '../publish/comment.ts';
+import { publishAgain } from '../publish/publication.ts';
 import { refuse } from '../publish/reply.ts';
 import { onRosterEdit, onRosterPoll } from '../team/heed-card.ts';
 import { retryByBox } from '../team/retry-by-box.ts';
@@ -35,11 +36,8 @@ export async function onCardEdit(bot: Bot, signal: SignalOf<'card-edit'>): Promi
   if (action && others.length === 0) await act(bot, { thread, state, callId: card.callId, action, sender });
   // A comment that is deleted once its run is over was meant to go.
   if (after === '' && state.result) return;
-  await bot.books.comments.update(card.key, (known) => ({
-    ...known,
-    tamperings: (known?.tamperings ?? 0) + 1,
-  }));
-  await bot.engine.store.queue.send([job('publish', state.spec.ancestors.at(-1)?.id ?? state.id)]);
+  await forgetBody(bot, card.key);
+  await publishAgain(bot, rootIdOf(state.spec));
 }
 
 export async function onButton(bot: Bot, { repo, runId, action, sender }: SignalOf<'button'>): Promise<void> {

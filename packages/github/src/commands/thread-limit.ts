@@ -1,9 +1,8 @@
-import { MusterError } from '@muster/events';
+import { formatUtc, HOUR_MS, MINUTE_MS, MusterError } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import { type Thread, threadKey } from '../origin.ts';
 
 const MOST_RUNS_AN_HOUR = 20;
-const HOUR_MS = 3_600_000;
 
 /** Its message is the same until there is room again, so it can be said once. */
 export class ThreadIsFull extends MusterError {}
@@ -19,8 +18,8 @@ export async function requireRoomIn({ engine }: Bot, thread: Thread, id: string)
   if (!oldest || runs.some((run) => run.id === id)) return;
   const opensAt = oldest.createdAt + HOUR_MS;
   if (opensAt <= Date.now()) return;
-  const time = new Date(opensAt + 60_000).toISOString().slice(0, 16).replace('T', ' ');
+
   throw new ThreadIsFull(
-    `This thread has started ${MOST_RUNS_AN_HOUR} runs in an hour, which is the most that it may, in case bots are answering each other. Nothing more starts here until ${time} UTC.`,
+    `This thread has started ${MOST_RUNS_AN_HOUR} runs in an hour, which is the most that it may, in case bots are answering each other. Nothing more starts here until ${formatUtc(opensAt + MINUTE_MS)}.`,
   );
 }

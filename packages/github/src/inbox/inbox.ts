@@ -9,7 +9,7 @@ import { repositoryKey, threadKey } from '../origin.ts';
 import { isServed } from '../owners.ts';
 import { checkConfiguration } from '../publish/configuration-check.ts';
 import { onFailedCheck, onLabel } from '../rules/on-event.ts';
-import { remember } from '../upkeep/known-repositories.ts';
+import { rememberRepository } from '../upkeep/known-repositories.ts';
 import { heedChanges } from './changes.ts';
 import { checkedCommit } from './read-occasion.ts';
 import { readWebhook } from './read-webhook.ts';
@@ -29,7 +29,7 @@ export interface Webhook {
 /** Stores what a webhook means, with the job that will act on it. GitHub is answered only after this. */
 export async function receive(bot: Bot, { id, name, payload }: Webhook): Promise<void> {
   const { repo, signals } = readWebhook(name, payload, loginOf(bot.app));
-  if (repo) await remember(bot.engine.store, repo);
+  if (repo) await rememberRepository(bot.engine.store, repo);
   await heedChanges(bot, name, payload);
   const checked = checkedCommit(payload);
   if (repo && checked) await hurryFollowers(bot, repo, checked);

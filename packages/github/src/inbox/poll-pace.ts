@@ -1,6 +1,7 @@
+import { HOUR_MS } from '@muster/events';
+
 const SHORTEST_GAP_MS = 2500;
 const SWEEP_GAP_MS = 60_000;
-const HOUR_MS = 60 * 60 * 1000;
 /** With a sweep of 200 cards each minute, this stays under a tenth of GitHub's 5,000 points an hour. */
 const QUICK_POLLS_AN_HOUR = 360;
 

@@ -122,3 +122,11 @@ async function findByMarker(
   const found = comments.find(({ user, body }) => user?.login === loginOf(bot.app) && body?.includes(marker));
   return found && Number(found.id);
 }
+
+/** Has the comment written again even though we have nothing new to say. */
+export async function forgetBody({ books }: Bot, key: string): Promise<void> {
+  await books.comments.update(key, (known) => ({
+    ...known,
+    tamperings: (known?.tamperings ?? 0) + 1,
+  }));
+}

@@ -1,11 +1,10 @@
+import { HOUR_MS, MINUTE_MS } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import { type Client, rateLimitWaitMs, statusOf } from '../client.ts';
 import { confirmJob, jobStartedAt } from '../current-job.ts';
 import { Later } from '../jobs.ts';
 import type { Repo } from '../origin.ts';
 
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
 /** GitHub ends any request after ten seconds. The rest is for the network, and for workers' clocks. */
 const LONGEST_FLIGHT_MS = 12_000;
 
@@ -30,7 +29,7 @@ export async function write<Result>(
   let waitMs = 0;
   await allowances.update(key, ({ writes, pausedUntil } = { writes: [], pausedUntil: 0 }) => {
     const now = Date.now();
-    const recent = writes.filter((at) => at > now - HOUR);
+    const recent = writes.filter((at) => at > now - HOUR_MS);
     waitMs = Math.max(pausedUntil, nextRoom(recent, priority)) - now;
     return { writes: waitMs > 0 ? recent : [...recent, now], pausedUntil };
   });
@@ -78,5 +77,5 @@ export async function writeInTurn<Result>(
 
 function nextRoom(writes: number[], priority: Priority): number {
   const { minute, hour } = ALLOWANCES[priority];
-  return Math.max((writes.at(-minute) ?? 0) + MINUTE, (writes.at(-hour) ?? 0) + HOUR);
+  return Math.max((writes.at(-minute) ?? 0) + MINUTE_MS, (writes.at(-hour) ?? 0) + HOUR_MS);
 }

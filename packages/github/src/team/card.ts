@@ -2,6 +2,7 @@ import { formatDollars } from '@muster/budget';
 import {
   latestRevision,
   openRevision,
+  paragraphs,
   plural,
   type Revision,
   type Roster,
@@ -15,7 +16,7 @@ import {
 import { describeNews, describeOrder, powersBeyondCaller } from '@muster/team-planner';
 import { inlineCode, inlineText } from '../text/index.ts';
 import { box } from '../views/boxes.ts';
-import { bullets, code, dotted, folded, paragraphs, quotedBlock } from '../views/markup.ts';
+import { bullets, code, dotted, folded, quotedBlock } from '../views/markup.ts';
 
 const OBJECTIVE_IN_VIEW = 300;
 /** What is to be accepted is never cut. */

@@ -6,8 +6,9 @@ import type { PolledCard } from '../commands/on-control.ts';
 import { currentOrigin } from '../current-origin.ts';
 import { type LiveComment, readLiveComments } from '../inbox/live-comments.ts';
 import type { SignalOf } from '../inbox/signal.ts';
-import { job } from '../jobs.ts';
 import { type Repo, type Thread, threadKey } from '../origin.ts';
+import { forgetBody } from '../publish/comment.ts';
+import { publishAgain } from '../publish/publication.ts';
 import { freshReactions, type HeardEdit, judgeCard, judgeOverwrittenEdit } from './judge-card.ts';
 
 /** Long enough for the poll to have let go of a card before it is posted and watched again. */
@@ -59,16 +60,15 @@ export async function onRosterPoll(
   state: RunState,
   { thread, live, isExpired }: PolledCard,
 ): Promise<boolean> {
-  const { store } = bot.engine;
   if (!openRevision(state)) return !state.team?.isRevising || state.result !== undefined;
   if (isExpired) return bot.lifecycle.controlTeam(state.id, { kind: 'expire' });
   if (!live) {
-    await forgetBody(bot, state.id);
-    await store.queue.send([job('publish', state.id, REPOST_DELAY_MS)]);
+    await forgetBody(bot, rosterKey(state.id));
+    await publishAgain(bot, state.id, REPOST_DELAY_MS);
     return true;
   }
 
-  if (live.editor !== undefined) await store.queue.send([job('publish', state.id)]);
+  if (live.editor !== undefined) await publishAgain(bot, state.id);
   // The poll's copy has aged while other cards were dealt with, so it is read once more.
   else if ((await verdictOn(bot, state, live)) && !(await hasUnreadMessages(bot, thread)))
     await heedCard(bot, state);
@@ -82,7 +82,7 @@ export async function onRosterEdit(
   { thread, sender, before, after }: SignalOf<'card-edit'>,
 ): Promise<void> {
   if (after === undefined && state.result) return;
-  if (after === undefined || !openRevision(state)) await forgetBody(bot, state.id);
+  if (after === undefined || !openRevision(state)) await forgetBody(bot, rosterKey(state.id));
 
   const heard = after === undefined ? undefined : { before, after, by: sender };
   await heedCard(bot, state, heard);
@@ -90,15 +90,7 @@ export async function onRosterEdit(
   const missed = heard && judgeOverwrittenEdit(latest, heard);
   if (missed && (await mayCommand(bot, thread.repo, sender)).allowed)
     await bot.lifecycle.controlTeam(state.id, missed);
-  await bot.engine.store.queue.send([job('publish', state.id)]);
-}
-
-/** Has the card written again even though we have nothing new to say. */
-export async function forgetBody({ books }: Bot, runId: string): Promise<void> {
-  await books.comments.update(rosterKey(runId), (known) => ({
-    ...known,
-    tamperings: (known?.tamperings ?? 0) + 1,
-  }));
+  await publishAgain(bot, state.id);
 }
 
 /** A `/muster remove` that has arrived must act before the 👍 that followed it. */

@@ -2,14 +2,14 @@ import { holdsForkCode, latestRevision, openRevision, type RunState, type RunTre
 import { writersOf } from '@muster/team-planner';
 import type { Bot } from '../bot.ts';
 import { currentOrigin } from '../current-origin.ts';
-import { ensureComment } from '../publish/comment.ts';
+import { ensureComment, forgetBody } from '../publish/comment.ts';
 import { updatePublication } from '../publish/publication.ts';
 import { ensureReceipt } from '../publish/receipt.ts';
 import { deleteRunBranch, publishBranch } from '../publish/run-branch.ts';
 import { watchReactions } from '../publish/watch-reactions.ts';
 import type { Scene } from '../views/scene.ts';
 import { teamCard } from './card.ts';
-import { forgetBody, heedCard, rosterKey } from './heed-card.ts';
+import { heedCard, rosterKey } from './heed-card.ts';
 
 /** Whether the card is all that there is to show. A team that could not be planned has a result instead. */
 export function isOnlyProposed(state: RunState): boolean {
@@ -38,7 +38,7 @@ async function publishCard(
   // An edit is taken in before it is written over, whatever became of its webhook.
   const found = await heedCard(bot, seen.state);
   if (found === 'ticked') return;
-  if (found === 'edited') await forgetBody(bot, id);
+  if (found === 'edited') await forgetBody(bot, rosterKey(id));
 
   const tree = openRevision(seen.state) ? await bot.lifecycle.tree(id) : seen;
   const body = teamCard(tree, publication.receipt?.url);

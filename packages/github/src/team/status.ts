@@ -3,6 +3,7 @@ import { formatDollars } from '@muster/budget';
 import {
   describeEnding,
   formatDuration,
+  paragraphs,
   plural,
   type RunState,
   type RunTree,
@@ -11,7 +12,7 @@ import {
 } from '@muster/events';
 import { type Standing, standingsOf } from '@muster/team-planner';
 import { box } from '../views/boxes.ts';
-import { code, dotted, folded, paragraphs, table } from '../views/markup.ts';
+import { code, dotted, folded, table } from '../views/markup.ts';
 import { costLine, currentActivity } from '../views/progress.ts';
 import { reportOf } from '../views/report.ts';
 import type { Scene } from '../views/scene.ts';

@@ -1,3 +1,4 @@
+import { oneLine, shorten } from '@muster/events';
 import { fenced } from './code.ts';
 import { fit } from './fit.ts';
 import { cleaned, inert } from './inert.ts';
@@ -9,24 +10,18 @@ const NAMED_ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>':
 
 /** One line of plain text of at most `maxLength` characters, safe in a table cell or a `<summary>`. */
 export function inlineText(text: string, maxLength: number): string {
-  return escaped(inert(oneLine(text, maxLength)));
+  return escaped(inert(shorten(oneLine(cleaned(text)), maxLength)));
 }
 
 /** The same in a code font. It is a `<code>` element because a `<summary>` does not read backticks. */
 export function inlineCode(text: string, maxLength: number): string {
-  const code = oneLine(text, maxLength);
+  const code = shorten(oneLine(cleaned(text)), maxLength);
   return code === '' ? '' : `<code>${escaped(code)}</code>`;
 }
 
 /** A fenced block that its text cannot close. */
 export function codeBlock(text: string, options: { language?: string; maxBytes: number }): string {
   return fit(cleaned(text), options.maxBytes, '_Cut to fit._', (code) => fenced(code, options.language));
-}
-
-function oneLine(text: string, maxLength: number): string {
-  const line = cleaned(text).replace(/\s+/g, ' ').trim();
-  if (line.length <= maxLength) return line;
-  return `${line.slice(0, Math.max(0, maxLength - 1)).replace(/\p{Surrogate}$/u, '')}…`;
 }
 
 function escaped(line: string): string {

@@ -6,7 +6,7 @@ import { job } from '../jobs.ts';
 import type { Repo } from '../origin.ts';
 
 /** A late webhook may carry an old name that is now another repository's, so GitHub is asked about any difference. */
-export async function remember(store: Store, repo: Repo): Promise<void> {
+export async function rememberRepository(store: Store, repo: Repo): Promise<void> {
   const { repositories, departures } = openBooks(store);
   const [key, installation] = [String(repo.id), String(repo.installation)];
   const known = await repositories.get(key);

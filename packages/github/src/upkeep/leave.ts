@@ -1,3 +1,4 @@
+import { UNFINISHED } from '@muster/events';
 import type { Departure } from '../books.ts';
 import type { Bot } from '../bot.ts';
 import { Later } from '../jobs.ts';
@@ -36,7 +37,7 @@ async function stopRuns(
 ): Promise<boolean> {
   const unfinished = await engine.store.runs.list({
     repository: repositoryKey(repo),
-    statuses: ['queued', 'running', 'waiting'],
+    statuses: UNFINISHED,
   });
   const by = reason === 'suspended' ? 'the App’s suspension' : 'the App’s removal';
   for (const { id } of unfinished) await lifecycle.stop(id, by);

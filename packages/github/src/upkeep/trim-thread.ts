@@ -2,10 +2,10 @@ import type { RunState } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { currentOrigin } from '../current-origin.ts';
-import { job, Later } from '../jobs.ts';
+import { Later } from '../jobs.ts';
 import { address, type Repo, repositoryKey } from '../origin.ts';
 import { deletePictures } from '../publish/pictures.ts';
-import { updatePublication } from '../publish/publication.ts';
+import { publishAgain, updatePublication } from '../publish/publication.ts';
 import { deleteRunBranch } from '../publish/run-branch.ts';
 
 /** Trims a thread's step detail and deletes its old run branches and pictures, and comes back when the next run is old. */
@@ -31,7 +31,7 @@ async function retireBranch(bot: Bot, state: RunState, expired: RunState[]): Pro
 
   // Noted first, since the branch's record is what brings a retry this far.
   await updatePublication(bot, state.id, { branch: {} });
-  await bot.engine.store.queue.send([job('publish', state.id)]);
+  await publishAgain(bot, state.id);
   await deleteRunBranch(bot, repo, spec.branch);
 }
 
@@ -43,7 +43,7 @@ async function retirePictures(bot: Bot, { id, spec, result, decision }: RunState
 
   await deletePictures(bot, (await currentOrigin(bot.books, spec)).thread.repo, id);
   await updatePublication(bot, id, { pictures: 'expired' });
-  await bot.engine.store.queue.send([job('publish', id)]);
+  await publishAgain(bot, id);
 }
 
 /** Deleting its branch would close it. */

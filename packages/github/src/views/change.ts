@@ -1,17 +1,18 @@
 import {
   type Change,
   describeChange,
-  readableDiffOf,
   holdsForkCode,
   isUndecided,
   mergeParents,
+  paragraphs,
+  readableDiffOf,
   type RunState,
   shortSha,
 } from '@muster/events';
 import { codeBlock } from '../text/index.ts';
 import { box } from './boxes.ts';
 import { proofLine, sentence } from './evidence.ts';
-import { code, folded, paragraphs } from './markup.ts';
+import { code, folded } from './markup.ts';
 import { otherBotWarning } from './other-bot.ts';
 import { type Scene, targetsPullRequest } from './scene.ts';
 

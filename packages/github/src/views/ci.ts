@@ -1,7 +1,7 @@
-import { plural, type RunState, shortSha } from '@muster/events';
+import { paragraphs, plural, type RunState, shortSha } from '@muster/events';
 import { box } from './boxes.ts';
 import { sentence } from './evidence.ts';
-import { code, paragraphs } from './markup.ts';
+import { code } from './markup.ts';
 import type { Scene } from './scene.ts';
 
 /** What the repository's real CI made of the commit that Apply pushed, or of a rerun. */

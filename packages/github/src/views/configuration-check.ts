@@ -1,9 +1,9 @@
 import type { Audit } from '@muster/engine';
-import { plural, redactSecrets } from '@muster/events';
+import { paragraphs, plural, redactSecrets } from '@muster/events';
 import type { Problem } from '@muster/registry';
 import { inlineText } from '../text/index.ts';
 import { sentence } from './evidence.ts';
-import { code, dotted, fitted, listWithin, paragraphs } from './markup.ts';
+import { code, dotted, fitted, listWithin } from './markup.ts';
 
 export const CONFIGURATION_CHECK = 'Muster agents and settings';
 

@@ -3,13 +3,15 @@ import {
   describeProof,
   describeQuotes,
   HELD_BECAUSE,
+  missingAmong,
   objectionsIn,
+  paragraphs,
   type Proof,
   redactSecrets,
   type RunState,
 } from '@muster/events';
 import { codeBlock, inlineText, safeMarkdown } from '../text/index.ts';
-import { code, folded, listWithin, paragraphs } from './markup.ts';
+import { code, folded, listWithin } from './markup.ts';
 
 const PROOF_MARKS: Record<Proof['status'], string> = {
   proved: '✅',
@@ -29,9 +31,7 @@ export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: 
   const cause = diagnosis && describeCause(diagnosis, code, result.proof);
   const objections = objectionsIn(result.review).map((objection) => sentence(objection, 1000));
   const held = result.held.map(({ path, reason }) => `${code(path)} ${HELD_BECAUSE[reason]}`);
-  const missing = result.citations
-    .filter(({ foundIn }) => foundIn === 'nowhere')
-    .map(({ text }) => code(text));
+  const missing = missingAmong(result.citations).map(code);
   const quotes = describeQuotes(result.quotes, code);
   // Every proof begins with set-up, so a change that passes one has mended it.
   const isMended = result.proof?.after?.failures === 0;

@@ -1,6 +1,6 @@
-import { plural } from '@muster/events';
+import { paragraphs, plural } from '@muster/events';
 import { inlineText } from '../text/index.ts';
-import { paragraphs, table } from './markup.ts';
+import { table } from './markup.ts';
 import type { Scene } from './scene.ts';
 
 /** From what was published, since the run's own copies of its pictures are trimmed in time. */

@@ -1,8 +1,8 @@
-import { findsSecret, type RunState } from '@muster/events';
+import { findsSecret, paragraphs, type RunState } from '@muster/events';
 import { safeMarkdown, suggestionBlock } from '../text/index.ts';
 import { type Finding, findingsIn } from './findings.ts';
 import { liesWithin, replacementsIn, type Span } from './hunks.ts';
-import { nameOf, paragraphs } from './markup.ts';
+import { nameOf } from './markup.ts';
 
 const MOST_COMMENTS = 30;
 const LONGEST_SUGGESTION = 20_000;

@@ -6,10 +6,6 @@ const MAX_BYTES = 64_000;
 
 type Part = string | false | 0 | undefined;
 
-export function paragraphs(...parts: Part[]): string {
-  return parts.filter(Boolean).join('\n\n');
-}
-
 export function dotted(...parts: Part[]): string {
   return parts.filter(Boolean).join(' · ');
 }

@@ -1,7 +1,9 @@
 import { formatDollars, tokensOf } from '@muster/budget';
 import {
+  delegatesOf,
   formatDuration,
   isRoot,
+  paragraphs,
   type Phase,
   plural,
   type RunState,
@@ -10,7 +12,7 @@ import {
   totalCost,
 } from '@muster/events';
 import { callLog, describeCall } from './call-log.ts';
-import { code, dotted, fitted, nameOf, paragraphs, quotedBlock } from './markup.ts';
+import { code, dotted, fitted, nameOf, quotedBlock } from './markup.ts';
 
 const PHASES: Record<Phase, string> = {
   preparing: 'is reading the thread and preparing a checkout',
@@ -43,7 +45,7 @@ export function costLine(tree: RunTree): string {
 
 function block(tree: RunTree, room: number, extra?: string): string {
   const { state } = tree;
-  const children = tree.children.filter((child) => child.state.spec.role !== 'reviewer');
+  const children = delegatesOf(tree);
   const tokens = Object.values(tokensOf(state)).reduce((sum, count) => sum + count, 0);
   const facts = dotted(
     code(state.spec.model.model),

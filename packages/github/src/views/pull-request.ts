@@ -1,6 +1,6 @@
-import type { RunState } from '@muster/events';
+import { paragraphs, type RunState } from '@muster/events';
 import { evidenceOf } from './evidence.ts';
-import { code, dotted, fitted, nameOf, paragraphs } from './markup.ts';
+import { code, dotted, fitted, nameOf } from './markup.ts';
 import { reportOf } from './report.ts';
 import { badge } from './result.ts';
 import type { Scene } from './scene.ts';

@@ -1,7 +1,7 @@
-import type { Answer, RunState } from '@muster/events';
+import { type Answer, paragraphs, type RunState } from '@muster/events';
 import { codeBlock, inlineText, safeMarkdown } from '../text/index.ts';
 import { box } from './boxes.ts';
-import { code, nameOf, paragraphs } from './markup.ts';
+import { code, nameOf } from './markup.ts';
 
 const OPTIONS_SHOWN = 10;
 

@@ -4,6 +4,7 @@ import {
   formatDuration,
   holdsForkCode,
   isUndecided,
+  paragraphs,
   redactSecrets,
   type RunState,
   type RunTree,
@@ -12,7 +13,7 @@ import { codeBlock, inlineText } from '../text/index.ts';
 import { ciDoubts, ciLine } from './ci.ts';
 import { evidenceOf, sentence } from './evidence.ts';
 import { type Finding, findingsIn } from './findings.ts';
-import { code, dotted, fitted, folded, listWithin, paragraphs, table } from './markup.ts';
+import { code, dotted, fitted, folded, listWithin, table } from './markup.ts';
 import { otherBotOf } from './other-bot.ts';
 import { reportOf } from './report.ts';
 import { badge, originalReport } from './result.ts';

@@ -1,8 +1,8 @@
 import { type Configuration, problemsIn } from '@muster/engine';
-import { describeEnding, type RunTree } from '@muster/events';
+import { describeEnding, paragraphs, type RunTree } from '@muster/events';
 import { inlineText, safeMarkdown } from '../text/index.ts';
 import { problemLine } from './configuration-check.ts';
-import { code, fitted, listWithin, paragraphs, table } from './markup.ts';
+import { code, fitted, listWithin, table } from './markup.ts';
 import { costLine, currentActivity } from './progress.ts';
 
 export function problemReply(login: string, problem: string): string {

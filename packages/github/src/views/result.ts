@@ -1,7 +1,9 @@
 import {
+  delegatesOf,
   describeEnding,
   describeReview,
   formatDuration,
+  paragraphs,
   plural,
   type RunState,
   type RunTree,
@@ -14,7 +16,7 @@ import { changeSection, controls } from './change.ts';
 import { ciLine, rerunOffer } from './ci.ts';
 import { evidenceOf } from './evidence.ts';
 import { gallerySection } from './gallery.ts';
-import { code, dotted, fitted, folded, nameOf, paragraphs, quotedBlock } from './markup.ts';
+import { code, dotted, fitted, folded, nameOf, quotedBlock } from './markup.ts';
 import { costLine } from './progress.ts';
 import { reportOf } from './report.ts';
 import { pageOf, type Scene } from './scene.ts';
@@ -76,7 +78,7 @@ function whyItEnded({ result, supersededBy, start, spec }: RunState): string | u
 
 /** Each child's report is posted whatever became of its parent. */
 function childBlocks(tree: RunTree, scene: Scene, room: number): string {
-  const children = tree.children.filter((child) => child.state.spec.role !== 'reviewer');
+  const children = delegatesOf(tree);
   const shown = children.slice(0, Math.ceil(room / 1000));
   const blocks = shown.map((child) => {
     const { state } = child;

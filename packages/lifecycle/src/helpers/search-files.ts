@@ -1,4 +1,4 @@
-import { untrusted } from '@muster/events';
+import { unlessEmpty, untrusted } from '@muster/events';
 import { mayRead, rulesOf } from '@muster/runner';
 import type { SearchMatch } from '@muster/workspace';
 import { z } from 'zod';
@@ -22,7 +22,7 @@ export async function searchFiles({ state: { spec }, site, signal }: Run, input:
 
   const workspace = await site.repository.checkout({
     commit: spec.source.commit,
-    change: spec.startFrom?.files.length ? spec.startFrom : undefined,
+    change: unlessEmpty(spec.startFrom),
     project: spec.policy.project,
     fork: spec.source.fork,
     runsCommands: false,

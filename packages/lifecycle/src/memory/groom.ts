@@ -1,9 +1,9 @@
-import { MusterError, plural } from '@muster/events';
+import { MusterError, oneLine, plural } from '@muster/events';
 import { ask, type Runtime } from '@muster/runner';
 import type { Records, Store } from '@muster/store';
 import { z } from 'zod';
 import type { Run } from '../run.ts';
-import { listNotes, type Note, oneLine, openMemory, type Revision } from './notes.ts';
+import { listNotes, type Note, openMemory, type Revision } from './notes.ts';
 import { notesOf } from './recall.ts';
 
 /** What a request for approval shows whole. Anything more waits for the next clean-up. */

@@ -1,4 +1,4 @@
-import { MusterError } from '@muster/events';
+import { MusterError, oneLine } from '@muster/events';
 import type { Store } from '@muster/store';
 import { z } from 'zod';
 
@@ -64,10 +64,6 @@ export function openMemory(store: Store, repository: string): Memory {
 
 export function listNotes(notes: Note[]): string {
   return notes.map(({ id, text }) => `${id}. ${text}`).join('\n');
-}
-
-export function oneLine(text: string): string {
-  return text.replaceAll(/\s+/g, ' ').trim();
 }
 
 function revised(memory: Stored, { ids, text }: Revision, by: string): Stored {

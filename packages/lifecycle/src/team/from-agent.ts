@@ -1,9 +1,9 @@
-import { MusterError } from '@muster/events';
+import { MusterError, rootIdOf } from '@muster/events';
 import { rulesOf } from '@muster/runner';
 import { readObjective } from '@muster/team-planner';
 import { findRun, readRun } from '../logs.ts';
-import { runId } from '../run-id.ts';
 import type { Run } from '../run.ts';
+import { runId } from '../run-id.ts';
 import { planTeam, startTeam, type TeamRequest } from './start-team.ts';
 
 /** Proposes a team as a run of its own, under the caller's rules. The caller cannot accept it, and does not wait. */
@@ -13,7 +13,7 @@ export async function proposeFromAgent(
 ): Promise<string> {
   const { store } = services;
   const task = readObjective(objective);
-  const { spec: root } = await readRun(store, spec.ancestors.at(-1)?.id ?? spec.id);
+  const { spec: root } = await readRun(store, rootIdOf(spec));
 
   // Planning is paid for before anyone has said yes, so a run and its children get one proposal between them.
   const id = runId(`${root.id}/team`);

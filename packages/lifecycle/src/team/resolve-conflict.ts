@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { type Change, diffOf, type RunState } from '@muster/events';
+import { type Change, diffOf, type RunState, unlessEmpty } from '@muster/events';
 import { Waiting } from '@muster/runner';
 import { resolverAgent, resolverTask } from '@muster/team-planner';
 import { startChild } from '../children.ts';
@@ -70,7 +70,6 @@ async function startResolver(
 
 async function withMarkers({ state, site, signal }: Run, { since, ours, theirs }: Sides): Promise<Change> {
   const { policy, source } = state.spec;
-  const unlessEmpty = (change: Change): Change | undefined => (change.files.length > 0 ? change : undefined);
   const workspace = await site.repository.checkout({
     commit: ours.base,
     change: unlessEmpty(ours),

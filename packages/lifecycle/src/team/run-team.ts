@@ -1,4 +1,4 @@
-import { acceptedRoster, type Check, type Roster, type Specialist } from '@muster/events';
+import { acceptedRoster, type Check, type Roster, type Specialist, unlessEmpty } from '@muster/events';
 import { tryUnchanged } from '@muster/review-gate';
 import { Waiting } from '@muster/runner';
 import {
@@ -116,7 +116,7 @@ async function startSpecialist(
     callId: attemptId(state, name),
     role: 'specialist',
     task: specialistTask(state.spec.task, specialist, predecessors),
-    startFrom: change.files.length > 0 ? change : undefined,
+    startFrom: unlessEmpty(change),
     branch: `${state.spec.branch}-${name}`,
     agent,
     model,

@@ -1,4 +1,4 @@
-import { type Check, commandOf, plural, redactSecrets, type Trial } from '@muster/events';
+import { type Check, commandOf, oneLine, plural, redactSecrets, shorten, type Trial } from '@muster/events';
 import { foreignPlatform, type Reading } from './red.ts';
 
 /** Why a check did not show the failure without the change. */
@@ -43,10 +43,7 @@ export function testsAloneSuffice(paths: string[]): string {
 }
 
 export function code(text: string): string {
-  const line = redactSecrets(text)
-    .replace(/[`\s]+/g, ' ')
-    .trim();
-  return `\`${line.length > 120 ? `${line.slice(0, 119).toWellFormed()}…` : line}\``;
+  return `\`${shorten(oneLine(redactSecrets(text).replaceAll('`', ' ')), 120)}\``;
 }
 
 function nameOf(check: Check): string {

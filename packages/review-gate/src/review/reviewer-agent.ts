@@ -1,4 +1,4 @@
-import type { AgentDefinition } from '@muster/events';
+import { type AgentDefinition, internalAgent } from '@muster/events';
 
 const PROMPT = `You review another agent's work before a maintainer reads it. You have no tools: judge only from the evidence given.
 
@@ -16,20 +16,12 @@ VERDICT: approved or rewritten
 OBJECTIONS: none, or one "- " line for each
 REPORT: the whole new report in Markdown, only if rewritten`;
 
-export const reviewerAgent: AgentDefinition = {
+export const reviewerAgent: AgentDefinition = internalAgent({
   name: 'reviewer',
   displayName: 'Reviewer',
-  aliases: [],
   description: 'Checks a report and its change against the evidence.',
   prompt: PROMPT,
-  path: 'built-in',
-  scope: 'built-in',
-  tools: [],
-  rules: [],
   models: ['reasoning'],
   maxSteps: 1,
   maxOutputTokens: 8192,
-  agents: [],
-  callableByPeople: false,
-  callableByAgents: false,
-};
+});

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Change, type Check, plural } from '@muster/events';
+import { type Change, type Check, listed, plural } from '@muster/events';
 import type { Repository } from '@muster/workspace';
 import { type Edit, editsOf, readTexts } from '../edits.ts';
 import { code } from '../proof/notes.ts';
@@ -62,8 +62,7 @@ function noteOn(edit: Edit): string | undefined {
   if (isCheckSettings(path)) return `${alters}, which sets how checks run.`;
 
   const evasions = isCode(path) && !isExpectedOutput(path) ? evasionsIn(edit) : [];
-  if (evasions.length > 0)
-    return `In ${code(path)} the change adds ${new Intl.ListFormat('en-GB').format(evasions)}.`;
+  if (evasions.length > 0) return `In ${code(path)} the change adds ${listed(evasions)}.`;
   if (onlyAddsTests(edit)) return undefined;
   if (isExpectedOutput(path)) return `${alters}, an existing snapshot or fixture.`;
   if (isTest(path)) return `${alters}, an existing test file.`;

@@ -1,4 +1,4 @@
-import type { Rule } from '@muster/events';
+import { type Rule, shorten } from '@muster/events';
 
 export interface Verdict {
   effect: Rule['effect'];
@@ -24,5 +24,5 @@ export function verdictOf(rule: Rule | undefined, subject: string, layer: Rule[]
 }
 
 export function quote(text: string): string {
-  return `\`${text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text}\``;
+  return `\`${shorten(text, MAX_QUOTED_LENGTH)}\``;
 }

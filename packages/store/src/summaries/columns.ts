@@ -1,4 +1,4 @@
-import { type EventBody, type Phase, redactSecrets, type RunSpec } from '@muster/events';
+import { type EventBody, oneLine, type Phase, redactSecrets, type RunSpec, shorten } from '@muster/events';
 import { type Insertable, sql, type UpdateObject } from 'kysely';
 import type { Sql } from '../database.ts';
 import type { Tables } from '../tables.ts';
@@ -104,8 +104,5 @@ function changesBy(body: EventBody, at: number): Changes {
 
 /** Redacted before it is cut, since half of a secret would no longer be recognised. */
 function excerpt(text: string): string {
-  const line = redactSecrets(text.slice(0, 20 * EXCERPT_LENGTH))
-    .replaceAll(/\s+/g, ' ')
-    .trim();
-  return line.length > EXCERPT_LENGTH ? `${line.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : line;
+  return shorten(oneLine(redactSecrets(text.slice(0, 20 * EXCERPT_LENGTH))), EXCERPT_LENGTH);
 }

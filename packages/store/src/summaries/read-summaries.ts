@@ -1,4 +1,4 @@
-import { DAY_MS, questionSchema } from '@muster/events';
+import { DAY_MS, questionSchema, UNFINISHED } from '@muster/events';
 import { type AliasedRawBuilder, type Selectable, type SelectQueryBuilder, sql } from 'kysely';
 import type { Database } from '../database.ts';
 import type { Tables } from '../tables.ts';
@@ -6,7 +6,6 @@ import type { Dimension, Period, RunSummary, Summaries, SummaryFilter } from './
 
 type Runs = SelectQueryBuilder<Tables, 'runs', object>;
 
-const UNFINISHED = ['queued', 'running', 'waiting'] as const;
 const BATCH = 1000;
 
 export function readSummaries({ sql: database, findText }: Database): Summaries {

@@ -1,4 +1,4 @@
-import { clip } from '@muster/events';
+import { clip, oneLine, shorten } from '@muster/events';
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { find, locate, parseMarkup } from './markup.ts';
 
@@ -38,6 +38,5 @@ function describe({ name, attribs, children }: Element): string {
 }
 
 function brief(text: string, length: number): string {
-  const line = text.replaceAll(/\s+/g, ' ').trim();
-  return JSON.stringify(line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line);
+  return JSON.stringify(shorten(oneLine(text), length));
 }

@@ -21,14 +21,3 @@ export class Lifetime {
     await Promise.allSettled(this.#busy);
   }
 }
-
-export async function unlessAborted(
-  waiting: Promise<unknown>,
-  signal: AbortSignal | undefined,
-): Promise<void> {
-  signal?.throwIfAborted();
-  const aborted = Promise.withResolvers<never>();
-  const abort = (): void => aborted.reject(signal?.reason);
-  signal?.addEventListener('abort', abort);
-  await Promise.race([waiting, aborted.promise]).finally(() => signal?.removeEventListener('abort', abort));
-}

@@ -1,4 +1,4 @@
-import { type Change, messageOf, MusterError } from '@muster/events';
+import { type Change, messageOf, MusterError, untilAborted } from '@muster/events';
 import { openFiles } from '../files/files.ts';
 import type { Git } from '../git/git.ts';
 import { installerTree } from '../git/installer-tree.ts';
@@ -8,7 +8,7 @@ import { type RawPath, toRaw } from '../raw-path.ts';
 import type { CheckoutOptions } from '../repository.ts';
 import { isManifest } from '../setup/index.ts';
 import type { Workspace } from '../workspace.ts';
-import { Lifetime, unlessAborted } from './lifetime.ts';
+import { Lifetime } from './lifetime.ts';
 import { mergeInto } from './merge-into.ts';
 import { prepare, prepareAgain } from './preparation.ts';
 import { Runtime, type Site } from './runtime.ts';
@@ -107,7 +107,7 @@ export function openWorkspace(checkout: Checkout): Workspace {
     }),
     ready: () => ready,
     async run(command) {
-      await unlessAborted(ready, command.signal);
+      await untilAborted(ready, command.signal);
       const signal = orClosing(command.signal);
       return lifetime.hold(() => tracker.whileWriting(() => runtime.run({ ...command, signal })));
     },
@@ -118,7 +118,7 @@ export function openWorkspace(checkout: Checkout): Workspace {
     },
     async reinstall(signal) {
       const previous = ready;
-      await unlessAborted(previous, signal);
+      await untilAborted(previous, signal);
       const again = lifetime.hold(() => prepareAgain(preparation, orClosing(signal)));
       ready = again.catch(() => previous);
       const report = await again;

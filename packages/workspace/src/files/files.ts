@@ -1,6 +1,5 @@
 import { constants, ftruncateSync, readSync, type Stats, writeFileSync } from 'node:fs';
-import { MusterError } from '@muster/events';
-import { codeOf } from '../folder/folder.ts';
+import { codeOf, MusterError } from '@muster/events';
 import type { RawPath } from '../raw-path.ts';
 import type { Files } from '../workspace.ts';
 import { type Location, locate, type View } from './locate.ts';

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { posix } from 'node:path';
+import { codeOf } from '@muster/events';
 import { ancestorsOf, bytesOf, type RawPath } from '../raw-path.ts';
 
 /** All that git records about a path. */
@@ -115,10 +116,6 @@ export class Folder {
       for (const folder of opened) fs.closeSync(folder);
     }
   }
-}
-
-export function codeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
 export function unlessMissing<Result>(action: () => Result): Result | undefined {

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SetupReport } from '@muster/events';
+import { codeOf, type SetupReport } from '@muster/events';
 import { removeFolder } from '@muster/sandbox';
 
 const FAILURE_KEPT_MS = 60_000;
@@ -93,7 +93,7 @@ async function lock(folder: string, signal: AbortSignal): Promise<() => Promise<
       const release = await lockfile.lock(folder, { realpath: false, onCompromised: () => undefined });
       return () => release().catch(() => undefined);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
+      if (codeOf(error) !== 'ELOCKED') throw error;
       await sleep(LOCK_POLL_MS);
     }
   }

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import { MusterError, plural } from '@muster/events';
+import { MusterError, paragraphs, plural, UNFINISHED } from '@muster/events';
 import { type Memory, type Note, openMemory } from '@muster/lifecycle';
 import { repositoryKey } from '../../origin.ts';
 import { reply } from '../../publish/reply.ts';
 import { inlineText, visibleText } from '../../text/index.ts';
-import { fitted, listWithin, paragraphs } from '../../views/markup.ts';
+import { fitted, listWithin } from '../../views/markup.ts';
 import type { Definition } from '../definition.ts';
 import { nothing, prose } from '../grammar/operands.ts';
 import type { Request } from '../request.ts';
@@ -74,7 +74,7 @@ async function groom(request: Request): Promise<void> {
   const unfinished = await bot.engine.store.runs.list({
     repository: repositoryKey(thread.repo),
     agent: GROOMER,
-    statuses: ['queued', 'running', 'waiting'],
+    statuses: UNFINISHED,
   });
   if (!found || !('agent' in found) || unfinished.length > 0) return;
   await runAgent(request, { kind: 'run', agent: GROOMER, task: 'Tidy the notes.', options: { fresh: true } });

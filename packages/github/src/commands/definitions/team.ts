@@ -8,8 +8,8 @@ import {
   type RunState,
 } from '@muster/events';
 import { runId } from '@muster/lifecycle';
-import { job } from '../../jobs.ts';
 import { threadKey } from '../../origin.ts';
+import { publishAgain } from '../../publish/publication.ts';
 import { liveCard, verdictOn } from '../../team/heed-card.ts';
 import { withTypedYes } from '../../team/judge-card.ts';
 import type { Definition } from '../definition.ts';
@@ -76,7 +76,7 @@ export const accept: Definition<'accept', Targeted> = {
     if (control) await bot.lifecycle.controlTeam(state.id, control);
     if ((await bot.lifecycle.find(state.id))?.team?.acceptance) return;
 
-    await bot.engine.store.queue.send([job('publish', state.id)]);
+    await publishAgain(bot, state.id);
     throw new MusterError(
       'Nothing has started, because the card changed too late for you to have seen it. Read it, and accept again.',
     );
