@@ -1,0 +1,70 @@
+import assert from 'node:assert/strict';
+import { CART_REPORT, call, FIX_CART, playing, read, say, bash, isReview } from '../support/scripts.ts';
+import { BROKEN_CART, BROKEN_SHOP, SHOP } from '../support/shop.ts';
+import { median, percentile, rounded, stepTimes, tokensOf } from './figures.ts';
+import { CLAUDE_CODE } from './harnesses.ts';
+import { newCheckout, runInTerminal } from './programs.ts';
+import { type Server, startServer } from './server.ts';
+
+const ROUNDS = 20;
+const STEPS = [call('grep', { pattern: 'applyDiscount' }), read('src/cart.js'), FIX_CART];
+const ANSWER = say(CART_REPORT);
+
+/** From a comment on a pull request in a repository that the server has seen before, with the sandbox on. */
+export async function measureWebhook(installed: string) {
+  let turns = [ANSWER];
+  await using server = await startServer(installed, (request) => playing(turns)(request));
+  const checkout = newCheckout(installed, BROKEN_SHOP);
+
+  const [near, far, peer] = [[] as Run[], [] as Run[], [] as number[]];
+  for (let round = 0; round < ROUNDS; round++) {
+    const { ask } = await warmRepository(server);
+    near.push(await ask());
+    server.github.faults.latency(100);
+    far.push(await ask());
+    server.github.faults.clear();
+    peer.push((await runInTerminal(installed, CLAUDE_CODE, checkout, () => ANSWER)).startMs);
+  }
+  const starts = (runs: Run[]) => runs.map((run) => run.untilRequest(0));
+  const eyes = far.map(({ calls }) => calls.find(({ path }) => path.endsWith('/reactions'))!.afterMs);
+  console.table({
+    'webhook to first request, ms': spread(starts(near)),
+    'Claude Code’s start, ms': spread(peer),
+    'with 100 ms on each GitHub call, ms': spread(starts(far)),
+    'the same, to the reaction, ms': spread(eyes),
+  });
+  console.log(`Muster takes ${rounded(median(starts(near)) / median(peer))} of the peer’s time to start.`);
+
+  turns = [bash('node --test'), ...STEPS, bash('node --test'), ANSWER];
+  const fixes: Run[] = [];
+  for (let round = 0; round < 5; round++) fixes.push(await (await warmRepository(server)).ask());
+  for (const { result } of fixes) assert.match(result.body, /Proof/);
+  const typical = (figure: (run: Run) => number) => rounded(median(fixes.map(figure)));
+  const step = (index: number) => typical(({ requests }) => stepTimes(requests)[index]!);
+  console.table({
+    'grep step, ms': step(1),
+    'read step, ms': step(2),
+    'edit step, ms': step(3),
+    'report to review, the proof included, ms': step(5),
+    'the review’s request, tokens': typical(({ requests }) => tokensOf(requests.find(isReview)!)),
+    'whole run, ms': typical(({ wholeMs }) => wholeMs),
+    'GitHub calls': typical(({ calls }) => calls.length),
+  });
+  if (process.env.CALLS)
+    for (const run of [far.at(-1)!, fixes.at(-1)!])
+      console.log(run.calls.map((c) => `${c.afterMs} ${c.method} ${c.path}`).join('\n'), run.untilRequest(0));
+}
+
+type Run = Awaited<ReturnType<Server['ask']>>;
+
+async function warmRepository(server: Server) {
+  const repository = server.createRepository(SHOP);
+  const pull = repository.openPullRequest({ title: 'Tidy the cart', files: { 'src/cart.js': BROKEN_CART } });
+  const ask = () => server.ask(pull, '@debugger --fresh why do the tests fail?');
+  await ask();
+  return { ask };
+}
+
+function spread(values: number[]) {
+  return { median: rounded(median(values)), p95: rounded(percentile(values, 0.95)) };
+}
