@@ -1,4 +1,4 @@
-FROM node:24-trixie AS package
+FROM node:26-trixie AS package
 WORKDIR /muster
 COPY . .
 RUN npm ci --ignore-scripts --no-audit --no-fund \
@@ -7,7 +7,7 @@ RUN npm ci --ignore-scripts --no-audit --no-fund \
 
 # The full image, because projects' own installs need its git, compilers and Python.
 # Debian 13 is the first whose bubblewrap mounts overlays, which spare each run a copy of its dependencies.
-FROM node:24-trixie
+FROM node:26-trixie
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends \
     bubblewrap mount util-linux python3-venv \

@@ -10,7 +10,6 @@ export default defineConfig({
     subprocess: 'packages/engine/src/library/subprocess.ts',
   },
   platform: 'node',
-  target: 'node22.20',
   fixedExtension: false,
   shims: true,
   copy: 'packages/tools/src/sandboxed',

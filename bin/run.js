@@ -1,7 +1,6 @@
-// For the npm scripts: `node bin/run.js <file.ts | tool> [arguments]`, on a Node that is new enough.
-import { delimiter, dirname, join } from 'node:path';
+// `node bin/run.js <file.ts | tool> [arguments]`, so that any npm script works as the first command in a fresh clone.
+import { join } from 'node:path';
 import { isInstalling } from './launcher/dependencies.js';
-import { handOver } from './launcher/hand-over.js';
 import { fail, prepare, root } from './launcher/prepare.js';
 
 // npm runs `prepare` after every install, and the launcher's own needs no bundle.
@@ -14,13 +13,9 @@ if (gitUrl && npm_config_global === 'true' && npm_config_install_links !== 'true
   fail('npm needs one more flag to install from git globally. Run the same command with --install-links.');
 }
 
-const node = prepare();
+prepare();
 const [program, ...options] = process.argv.slice(2);
-
-if (program.endsWith('.ts')) {
-  handOver(node, [program, ...options]);
-} else {
-  // Tools look for `node` on PATH, so only they get ours ahead of the user's.
-  process.env.PATH = [dirname(node), join(root, 'node_modules/.bin'), process.env.PATH].join(delimiter);
-  handOver(program, options);
-}
+const command = program.endsWith('.ts')
+  ? [process.execPath, program]
+  : [join(root, 'node_modules/.bin', program)];
+process.execve(command[0], [...command, ...options], process.env);

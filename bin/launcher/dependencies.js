@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { join } from 'node:path';
 
 export const isInstalling = process.env.MUSTER_INSTALLING === '1';
 
@@ -16,7 +16,7 @@ export function isStale(root) {
   });
 }
 
-export function installDependencies(root, node) {
+export function installDependencies(root) {
   console.error("Installing Muster's dependencies.");
   // The flags outrank what an outer `npm install --global` or NODE_ENV=production would pass down.
   const flags = [
@@ -29,7 +29,7 @@ export function installDependencies(root, node) {
   ];
   const { status } = spawnSync('npm', ['install', ...flags, '--prefix', root, '--no-audit', '--no-fund'], {
     cwd: root,
-    env: { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH, MUSTER_INSTALLING: '1' },
+    env: { ...process.env, MUSTER_INSTALLING: '1' },
     stdio: ['ignore', process.stderr, process.stderr],
   });
   return status === 0;
@@ -39,7 +39,7 @@ function packagesIn(lockfile) {
   return JSON.parse(readFileSync(lockfile, 'utf8')).packages;
 }
 
-/** Tools ship their binaries as optional packages, which npm on an old Node leaves out without a word. */
+/** Tools ship their binaries as optional packages, which npm leaves out without a word when one fails to download. */
 function isNeededHere({ optional, os, cpu, libc }) {
   if (!optional) return true;
   if (!os?.includes(process.platform) || !cpu?.includes(process.arch)) return false;

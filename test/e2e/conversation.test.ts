@@ -77,8 +77,9 @@ describe('a command', () => {
     const world = await openWorld(ANSWER, { settings: 'required_role: admin\n' });
     const issue = world.repository.openIssue({ body: '@explorer hello' });
     await world.said(issue, 'admin access');
+    expect(await world.runs()).toEqual([]);
     issue.comment('@explorer hello', { as: 'admin' });
-    await world.result(issue);
+    expect((await world.result(issue)).body).toContain('for @admin');
   });
 });
 

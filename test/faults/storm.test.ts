@@ -125,9 +125,9 @@ async function tellStories(cluster: Cluster, isEnough: () => boolean) {
 }
 
 /** As a service manager would, except that an exit which nobody asked for fails the test. */
-async function keepRunning({ start }: Cluster, role: Role | undefined): Promise<never> {
+async function keepRunning(cluster: Cluster, role: Role | undefined): Promise<never> {
   for (;;) {
-    const server = await start(role);
+    const server = await cluster.start(role);
     const code = await server.exited;
     if (server.isUp || code)
       throw new Error(`A server exited with ${code}:\n${server.log.slice(-20).join('\n')}`);
@@ -144,7 +144,9 @@ async function restartForMissedWebhooks({ github, servers, store, closing }: Clu
     const accepted = new Set(github.deliveries.filter(({ status }) => status < 300).map(({ guid }) => guid));
     return github.deliveries.filter(
       ({ name, guid, payload }) =>
-        name === 'issue_comment' && !accepted.has(guid) && !JSON.stringify(payload.sender).includes('[bot]'),
+        name === 'issue_comment' &&
+        !accepted.has(guid) &&
+        !('sender' in payload && JSON.stringify(payload.sender).includes('[bot]')),
     );
   };
   for (;;) {

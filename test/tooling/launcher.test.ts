@@ -1,83 +1,61 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { repositoryRoot, tree } from './tree.ts';
 
-/** Makes the launcher, and only the launcher, take its Node for version 20. */
-const asNode20 = [
-  '--import',
-  `data:text/javascript,Object.defineProperty(process.versions, 'node', { value: '20.0.0' });` +
-    `process.execPath = '/old/node';`,
-];
-
-/** Stands in for micromamba: notes the package, and "fetches" the Node that runs these tests. */
+/** Stands in for micromamba: notes the package, and makes an empty program of it. */
 const micromamba = `#!/bin/sh
 echo "$9" >> "$XDG_CACHE_HOME/fetched"
-/bin/mkdir -p "$5/bin" && /bin/ln -s '${process.execPath}' "$5/bin/node"`;
+/bin/mkdir -p "$5/bin" && : > "$5/bin/bwrap"`;
+const SHOW_PATH = { 'dist/main.js': 'console.log(process.env.PATH);' };
 
 function install(files: Record<string, string>) {
-  const root = tree({ 'package.json': '{"type": "module"}', 'path/bwrap': '', ...files });
+  const root = tree({ 'package.json': '{"type": "module"}', ...files });
   cpSync(join(repositoryRoot, 'bin'), join(root, 'bin'), { recursive: true });
-  const options = { cwd: root, env: { PATH: join(root, 'path'), XDG_CACHE_HOME: join(root, 'cache') } };
-  const command = [...asNode20, 'bin/muster.js'];
-  return {
-    root,
-    run: (...words: string[]) =>
-      spawnSync(process.execPath, [...command, ...words], { ...options, encoding: 'utf8' }),
-    start: () => spawn(process.execPath, command, options),
-  };
+  const env = { PATH: join(root, 'path'), XDG_CACHE_HOME: join(root, 'cache') };
+  const node = (...words: string[]) =>
+    spawnSync(process.execPath, words, { cwd: root, env, encoding: 'utf8' });
+  return { root, env, node, run: () => node('bin/muster.js') };
 }
 
-it('says in one line what to install when it can find no Node', () => {
-  const { status, stderr } = install({}).run();
+it('says in one line that an older Node will not do', () => {
+  const asNode24 = `data:text/javascript,Object.defineProperty(process.versions, 'node', { value: '24.1.0' })`;
+  const { status, stderr } = install(SHOW_PATH).node('--import', asNode24, 'bin/muster.js');
 
-  expect(status).toBe(1);
-  expect(stderr).toMatch(/^Muster needs Node 22\.20 .* Install Node 24, or micromamba.*\n$/);
+  expect({ status, stderr }).toEqual({
+    status: 1,
+    stderr: 'Muster needs Node 26 or later, and this is 24.1.0.\n',
+  });
 });
 
-it("fetches Node once, and passes on arguments, the user's PATH and the exit code", () => {
-  const { root, run } = install({
-    'path/micromamba': micromamba,
-    'dist/main.js': `console.log(JSON.stringify([process.argv.slice(2), process.env.PATH])); process.exitCode = 7;`,
-  });
+it('fetches a missing bubblewrap once', () => {
+  const { root, env, run } = install({ 'path/micromamba': micromamba, ...SHOW_PATH });
 
   run();
-  const { status, stdout, stderr } = run('run', 'two words', '$HOME');
-
-  expect({ status, stderr }).toEqual({ status: 7, stderr: '' });
-  expect(JSON.parse(stdout)).toEqual([['run', 'two words', '$HOME'], join(root, 'path')]);
-  expect(readFileSync(join(root, 'cache/fetched'), 'utf8')).toBe('nodejs=24\n');
+  expect(run()).toMatchObject({
+    stdout: `${env.PATH}:${join(root, 'cache/muster/bwrap/bin')}\n`,
+    stderr: '',
+  });
+  expect(readFileSync(join(root, 'cache/fetched'), 'utf8')).toBe('bubblewrap\n');
 });
 
 it('does not use a fetch that failed half way', () => {
-  const { run } = install({ 'path/micromamba': `${micromamba}; exit 1`, 'dist/main.js': '' });
+  const { env, run } = install({ 'path/micromamba': `${micromamba}; exit 1`, ...SHOW_PATH });
 
-  expect([run().status, run().status]).toEqual([1, 1]);
+  expect([run().stdout, run().stdout]).toEqual([`${env.PATH}\n`, `${env.PATH}\n`]);
 });
 
-it.each([
-  ['SIGINT', [3, null]],
-  ['SIGTERM', [null, 'SIGTERM']],
-  ['SIGKILL', [null, 'SIGKILL']],
-] as const)('passes %s on, and ends as Muster does', async (signal, ending) => {
-  const launcher = install({
-    'path/micromamba': micromamba,
-    'dist/main.js': `process.on('SIGINT', () => process.exit(3));
-      setTimeout(() => console.log('outlived its launcher'), 30_000);
-      console.error('ready');`,
-  }).start();
-  const output = text(launcher.stdout);
-  await new Promise((resolve) =>
-    launcher.stderr.on('data', (chunk) => chunk.includes('ready') && resolve(chunk)),
-  );
+it('gives a script its arguments, and ends as the script does', () => {
+  const { node } = install({
+    'script.ts': 'console.log(process.argv.slice(2).join()); process.exitCode = 7;',
+  });
 
-  launcher.kill(signal);
-
-  expect(await once(launcher, 'exit')).toEqual(ending);
-  expect(await output).toBe('');
+  expect(node('bin/run.js', 'script.ts', 'two words', '$HOME')).toMatchObject({
+    status: 7,
+    stdout: 'two words,$HOME\n',
+    stderr: '',
+  });
 });
 
 const binary = { version: '1.0.0', optional: true, os: [process.platform], cpu: [process.arch] };
@@ -91,7 +69,6 @@ it.each([
 ])('runs the source of a clone whose dependencies are %s', (_, installed, expected) => {
   const lockfile = (packages: object) => JSON.stringify({ packages });
   const { run } = install({
-    'path/micromamba': micromamba,
     'path/npm': `#!/bin/sh\necho "npm $1"; /bin/mkdir -p node_modules; /bin/cp package-lock.json node_modules/.package-lock.json`,
     'package-lock.json': lockfile({ ...current, 'node_modules/other': { ...binary, os: ['aix'] } }),
     ...(installed && { 'node_modules/.package-lock.json': lockfile(installed) }),
@@ -99,5 +76,5 @@ it.each([
     'dist/main.js': `console.error('bundle');`,
   });
 
-  expect(run().stderr.replace(/^(Fetching|Installing).*\n/gm, '')).toBe(expected);
+  expect(run().stderr.replace(/^Installing.*\n/gm, '')).toBe(expected);
 });

@@ -12,7 +12,7 @@ const port = z
   .transform(Number);
 
 /** Probot's usual variables, and a few of Muster's own. */
-const environmentSchema = z.object({
+export const environmentSchema = z.object({
   APP_ID: required('the number on the GitHub App’s settings page')
     .regex(/^\d+$/, 'must be a number.')
     .transform(Number),

@@ -1,7 +1,7 @@
 import { inputTokensOf, type Micros, type Usage } from '@muster/events';
 
 /** Dollars a million tokens, which is also micro-dollars a token. */
-export type Rates = Record<keyof Usage, number>;
+type Rates = Record<keyof Usage, number>;
 
 export interface Tariff {
   /** A long enough input moves the whole request to dearer rates. */

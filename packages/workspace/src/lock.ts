@@ -1,4 +1,4 @@
-import type { DatabaseSync } from 'node:sqlite';
+import { DatabaseSync } from 'node:sqlite';
 
 export interface Lock {
   release(): void;
@@ -12,8 +12,7 @@ const held = new Set<DatabaseSync>();
  * Undefined while another holds it. SQLite is Node's only way to a kernel file lock, which ends with its
  * process however that dies, and so needs no process ids and no heartbeat.
  */
-export async function tryLock(file: string): Promise<Lock | undefined> {
-  const { DatabaseSync } = await import('node:sqlite');
+export function tryLock(file: string): Lock | undefined {
   const connection = new DatabaseSync(file);
   try {
     connection.exec('PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');

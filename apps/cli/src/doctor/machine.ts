@@ -6,7 +6,7 @@ import { openStore } from '@muster/store';
 import { z } from 'zod';
 
 export async function examineNode(): Promise<string> {
-  return atLeast('22.20', process.versions.node, 'Install a newer Node.');
+  return atLeast('26', process.versions.node, 'Install a newer Node.');
 }
 
 export async function examineGit(): Promise<string> {

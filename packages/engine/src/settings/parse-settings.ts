@@ -3,7 +3,7 @@ import type { Problem } from '@muster/registry';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 
-export const MAX_SETTINGS_BYTES = 256 * 1024;
+const MAX_SETTINGS_BYTES = 256 * 1024;
 
 export class BrokenSettings extends MusterError {
   readonly problems: Problem[];

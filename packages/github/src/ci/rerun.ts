@@ -1,7 +1,6 @@
 import { messageOf, MusterError, type RunState, shortSha } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import { isRefusal } from '../client.ts';
-import { job } from '../jobs.ts';
 import { address, type Thread } from '../origin.ts';
 import { writeInTurn } from '../publish/outbox.ts';
 import { publishAgain, updatePublication } from '../publish/publication.ts';

@@ -70,7 +70,7 @@ it.each(['&', '🙂'])('every view of a run that is full of %s fits GitHub’s l
   const views = {
     progress: progressComment(crowdedRun(character, false)),
     result: resultComment(tree, scene),
-    question: questionComment(runWith([]), { question }, 'maintainer'),
+    question: questionComment(runWith([]), { question, askedAt: 0 }, 'maintainer'),
     summary,
     text,
   };

@@ -1,4 +1,4 @@
-import type * as NodeSqlite from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MusterError } from '@muster/events';
 import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely';
@@ -12,16 +12,6 @@ const longestWaitMs = 30_000;
 /** Each length of a list makes another statement. */
 const mostStatements = 500;
 
-/** Node 22 prints an ExperimentalWarning as this module loads, and there is nothing a user could do about it. */
-export function openFile(path: string): NodeSqlite.DatabaseSync {
-  // oxlint-disable-next-line typescript/unbound-method -- it is only put back
-  const { emitWarning } = process;
-  process.emitWarning = () => {};
-  const { DatabaseSync } = process.getBuiltinModule('node:sqlite');
-  process.emitWarning = emitWarning;
-  return new DatabaseSync(path);
-}
-
 export function isBusy(error: unknown): boolean {
   return error instanceof Error && 'errcode' in error && (Number(error.errcode) & 0xff) === busyCode;
 }
@@ -33,7 +23,7 @@ class TurnTakingAdapter extends SqliteAdapter {
   }
 }
 
-export function connect(file: NodeSqlite.DatabaseSync): Sql {
+export function connect(file: DatabaseSync): Sql {
   return new Kysely({
     plugins: [anyText],
     dialect: {
@@ -45,10 +35,10 @@ export function connect(file: NodeSqlite.DatabaseSync): Sql {
   });
 }
 
-function createDriver(file: NodeSqlite.DatabaseSync): Driver {
+function createDriver(file: DatabaseSync): Driver {
   // Preparing a statement takes longer than running it.
-  const statements = new Map<string, NodeSqlite.StatementSync>();
-  const prepared = (sql: string): NodeSqlite.StatementSync => {
+  const statements = new Map<string, StatementSync>();
+  const prepared = (sql: string): StatementSync => {
     if (statements.size > mostStatements) statements.clear();
     const statement = statements.get(sql) ?? file.prepare(sql);
     statements.set(sql, statement);
@@ -75,8 +65,8 @@ function createDriver(file: NodeSqlite.DatabaseSync): Driver {
   };
 }
 
-function execute<Row>(statement: NodeSqlite.StatementSync, { parameters }: CompiledQuery): QueryResult<Row> {
-  return { rows: statement.all(...(parameters as NodeSqlite.SQLInputValue[])) as Row[] };
+function execute<Row>(statement: StatementSync, { parameters }: CompiledQuery): QueryResult<Row> {
+  return { rows: statement.all(...(parameters as SQLInputValue[])) as Row[] };
 }
 
 /** Waits for other writers here, because SQLite's own time-out would block the event loop. */

@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { storedSpec, temporaryPlace } from '../../../../test/support/stores.ts';
-import { openFile } from './connection.ts';
+import { DatabaseSync } from 'node:sqlite';
 
 it('keeps its folder and files from other users', async () => {
   const place = await temporaryPlace();
@@ -38,7 +38,7 @@ it('refuses a second server until the first dies, then picks up its job', async 
 it('refuses a database from a newer version', async () => {
   const place = await temporaryPlace();
   await (await place.open()).close();
-  const file = openFile(join(place.home, 'muster.db'));
+  const file = new DatabaseSync(join(place.home, 'muster.db'));
   file.exec('insert into migrations select max(version) + 1 from migrations');
   file.close();
 

@@ -1,13 +1,13 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DatabaseSync } from 'node:sqlite';
+import { DatabaseSync } from 'node:sqlite';
 import { messageOf, MusterError } from '@muster/events';
 import { sql as raw } from 'kysely';
 import type { Database, Log, Sql } from '../database.ts';
 import { migrate } from '../migrations.ts';
 import type { Spelling } from '../migrations.ts';
 import { openSqliteBacklog } from './backlog.ts';
-import { connect, isBusy, openFile } from './connection.ts';
+import { connect, isBusy } from './connection.ts';
 import { openSqliteFeed } from './feed.ts';
 
 const spelling: Spelling = { counter: 'integer primary key autoincrement', sortedText: 'text' };
@@ -57,7 +57,7 @@ export async function openSqlite(home: string, server: boolean, log: Log): Promi
 }
 
 export async function openMemoryDatabase(): Promise<Sql> {
-  const sql = connect(openFile(':memory:'));
+  const sql = connect(new DatabaseSync(':memory:'));
   await migrate(sql, spelling);
   return sql;
 }
@@ -71,7 +71,7 @@ function makePrivateFolder(home: string): void {
 
 /** SQLite gives its journal files the mode of this one. */
 function openPrivateFile(path: string): DatabaseSync {
-  const file = openFile(path);
+  const file = new DatabaseSync(path);
   chmodSync(path, 0o600);
   return file;
 }

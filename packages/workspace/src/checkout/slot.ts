@@ -14,7 +14,7 @@ export async function takeSlot(slots: string): Promise<Slot> {
   await mkdir(slots, { recursive: true });
   const directory = join(slots, randomUUID());
   // The lock comes first, so a sweep never meets a live folder without one.
-  const lock = await tryLock(`${directory}.lock`);
+  const lock = tryLock(`${directory}.lock`);
   await mkdir(directory);
   return {
     directory,
@@ -33,7 +33,7 @@ export async function removeDeadSlots(slots: string): Promise<number> {
   let alive = 0;
   for (const name of await namesIn(slots)) {
     if (name.endsWith('.lock')) continue;
-    const lock = await tryLock(join(slots, `${name}.lock`));
+    const lock = tryLock(join(slots, `${name}.lock`));
     if (lock) await removeSlot(join(slots, name)).finally(() => lock.release());
     else alive++;
   }

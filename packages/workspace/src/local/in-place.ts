@@ -19,7 +19,7 @@ import type { Clone } from './discover.ts';
 import { ownFolder } from './own-folder.ts';
 
 export async function takeLease(mirror: Mirror, clone: Clone): Promise<Lease | undefined> {
-  const lock = await tryLock(mirror.places.lease);
+  const lock = tryLock(mirror.places.lease);
   if (!lock) return undefined;
   const opened: Workspace[] = [];
   return {

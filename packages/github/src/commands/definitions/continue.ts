@@ -2,7 +2,7 @@ import { findAgent } from '@muster/engine';
 import { MusterError } from '@muster/events';
 import { isTwin, runId } from '@muster/lifecycle';
 import type { Definition } from '../definition.ts';
-import { nothing, optionalTarget, type Targeted } from '../grammar/operands.ts';
+import { optionalTarget, type Targeted } from '../grammar/operands.ts';
 import { runsNamed } from '../request.ts';
 import { startRun } from '../run.ts';
 

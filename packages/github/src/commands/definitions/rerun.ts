@@ -1,7 +1,7 @@
 import { MusterError } from '@muster/events';
 import { rerunFailedJobs } from '../../ci/rerun.ts';
 import type { Definition } from '../definition.ts';
-import { nothing, optionalTarget, type Targeted } from '../grammar/operands.ts';
+import { optionalTarget, type Targeted } from '../grammar/operands.ts';
 import { runsNamed } from '../request.ts';
 
 export const rerun: Definition<'rerun', Targeted> = {

@@ -1,7 +1,7 @@
 import { reply } from '../../publish/reply.ts';
 import { problemReply } from '../../views/replies.ts';
 import type { Definition } from '../definition.ts';
-import { nothing, optionalTarget, type Targeted } from '../grammar/operands.ts';
+import { optionalTarget, type Targeted } from '../grammar/operands.ts';
 import { askedBefore, type Request, runsNamed } from '../request.ts';
 
 interface Stop extends Definition<'stop', Targeted> {
