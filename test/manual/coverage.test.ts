@@ -65,7 +65,7 @@ it('shows every command of the terminal, with its options', () => {
 
 it('shows every command of a comment, in a form that works', () => {
   const typed = spansIn('docs/commands.md', 'docs/teams.md').map((span) =>
-    span.replaceAll(/<(usd|number)>/g, '1').replaceAll(/<(\w+)[^>]*>/g, '$1'),
+    span.replaceAll(/<(dollars|number)>/g, '1').replaceAll(/<(\w+)[^>]*>/g, '$1'),
   );
   const commands = typed.flatMap((comment) => parseComment(comment, { agents: ['debugger'], app: 'muster' }));
   const kinds = ['run', ...COMMANDS.map(({ word }) => word)];

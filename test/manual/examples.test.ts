@@ -30,7 +30,7 @@ it.each([
       files: [fileOf('agents/example/agent.yaml', code), fileOf('agents/example/index.ts', '')],
     })),
 ])('loads the agent in $page', ({ files }) => {
-  const options = { defaultTools: 'core' as const, env: {}, tools: TOOL_NAMES };
+  const options = { defaultTools: 'core' as const, env: {}, tools: [...TOOL_NAMES, 'tickets/*', 'wiki/*'] };
   const { agents, problems } = loadRegistry([{ scope: 'repository', files }], options);
   expect(problems).toEqual([]);
   expect(agents).toHaveLength(1);
