@@ -1,17 +1,17 @@
 import { MusterError } from '@muster/events';
 import type { Tool } from '@muster/runner';
-import { bashTool } from './bash.ts';
-import { editTool } from './edit.ts';
-import { globTool } from './glob.ts';
-import { grepTool } from './grep.ts';
-import { pairTool } from './pair.ts';
-import { questionTool } from './question.ts';
-import { readTool } from './read.ts';
-import { specialistTeamTool } from './specialist-team.ts';
-import { taskTool } from './task.ts';
-import { todoTool } from './todo.ts';
+import { bashTool } from './shell/bash.ts';
+import { editTool } from './files/edit.ts';
+import { globTool } from './files/glob.ts';
+import { grepTool } from './files/grep.ts';
+import { pairTool } from './agents/pair.ts';
+import { questionTool } from './conversation/question.ts';
+import { readTool } from './files/read.ts';
+import { specialistTeamTool } from './agents/specialist-team.ts';
+import { taskTool } from './agents/task.ts';
+import { todoTool } from './conversation/todo.ts';
 import type { Workbench } from './workbench.ts';
-import { writeTool } from './write.ts';
+import { writeTool } from './files/write.ts';
 
 /**
  * Every tool, by the name that agent files use. A new one is a file and a line here.
@@ -29,16 +29,17 @@ const TOOLS: Record<string, (workbench: Workbench) => Tool | Promise<Tool>> = {
   task: taskTool,
   pair: pairTool,
   specialist_team: specialistTeamTool,
-  web_search: async (workbench) => (await import('./web-search.ts')).webSearchTool(workbench),
-  web_fetch: async (workbench) => (await import('./web-fetch.ts')).webFetchTool(workbench),
-  browser_read: async (workbench) => (await import('./browser-read.ts')).browserReadTool(workbench),
+  web_search: async (workbench) => (await import('./web/web-search.ts')).webSearchTool(workbench),
+  web_fetch: async (workbench) => (await import('./web/web-fetch.ts')).webFetchTool(workbench),
+  browser_read: async (workbench) => (await import('./web/browser-read.ts')).browserReadTool(workbench),
   preview_screenshot: async (workbench) =>
-    (await import('./preview-screenshot.ts')).previewScreenshotTool(workbench),
-  canvas_read: async (workbench) => (await import('./canvas-read.ts')).canvasReadTool(workbench),
-  canvas_edit: async (workbench) => (await import('./canvas-edit.ts')).canvasEditTool(workbench),
-  image_generate: async (workbench) => (await import('./image-generate.ts')).imageGenerateTool(workbench),
-  data_ingest: async (workbench) => (await import('./data-ingest.ts')).dataIngestTool(workbench),
-  data_analyse: async (workbench) => (await import('./data-analyse.ts')).dataAnalyseTool(workbench),
+    (await import('./canvas/preview-screenshot.ts')).previewScreenshotTool(workbench),
+  canvas_read: async (workbench) => (await import('./canvas/canvas-read.ts')).canvasReadTool(workbench),
+  canvas_edit: async (workbench) => (await import('./canvas/canvas-edit.ts')).canvasEditTool(workbench),
+  image_generate: async (workbench) =>
+    (await import('./canvas/image-generate.ts')).imageGenerateTool(workbench),
+  data_ingest: async (workbench) => (await import('./data/data-ingest.ts')).dataIngestTool(workbench),
+  data_analyse: async (workbench) => (await import('./data/data-analyse.ts')).dataAnalyseTool(workbench),
 };
 
 export const TOOL_NAMES: string[] = Object.keys(TOOLS);

@@ -3,7 +3,7 @@ import type { Meter, Models } from '@muster/models';
 import type { Tool } from '@muster/runner';
 import type { Sandbox } from '@muster/sandbox';
 import type { Workspace } from '@muster/workspace';
-import type { Delegation } from './delegation.ts';
+import type { Delegation } from './agents/delegation.ts';
 
 /** As the operator's file gives it. */
 export type McpServer = { tools?: string[] } & (

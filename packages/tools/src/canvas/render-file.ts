@@ -6,7 +6,7 @@ import { join, posix } from 'node:path';
 import { MusterError } from '@muster/events';
 import type { ToolContext } from '@muster/runner';
 import type { Workbench } from '../workbench.ts';
-import { MAX_FILE_BYTES } from '../text-file.ts';
+import { MAX_FILE_BYTES } from '../files/text-file.ts';
 import { type Order, renderApart, type Rendering } from '../web/chromium.ts';
 
 export const PROJECT_ORIGIN = 'http://project.localhost';

@@ -1,6 +1,6 @@
 import { clip, MusterError, type Picture } from '@muster/events';
 import type { Rendering } from '../web/chromium.ts';
-import { joinLines } from '../wording.ts';
+import { joinLines } from '../shared/wording.ts';
 import { PROJECT_ORIGIN } from './render-file.ts';
 
 const MOST_LISTED = 8;

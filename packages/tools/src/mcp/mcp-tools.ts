@@ -4,7 +4,7 @@ import { clip, messageOf, MusterError, redactSecrets, untrusted } from '@muster/
 import { isWhollyDenied, namesTool } from '@muster/registry';
 import { rulesOf, type Tool } from '@muster/runner';
 import { z } from 'zod';
-import { outsideResult } from '../outside-result.ts';
+import { outsideResult } from '../shared/outside-result.ts';
 import type { Workbench } from '../workbench.ts';
 import { connect, credentialsOf } from './connect.ts';
 

@@ -1,7 +1,7 @@
 import { MusterError, type ToolResult, untrusted } from '@muster/events';
 import { z } from 'zod';
-import { wholeNumber } from '../whole-number.ts';
-import { count, joinLines } from '../wording.ts';
+import { wholeNumber } from '../shared/whole-number.ts';
+import { count, joinLines } from '../shared/wording.ts';
 
 /** About 5,000 tokens. Research reads many pages, and pays for each again on every later step. */
 const PART_LENGTH = 20_000;

@@ -1,12 +1,12 @@
 import type { Tool, ToolContext } from '@muster/runner';
 import type { SearchMatch, Workspace } from '@muster/workspace';
 import { z } from 'zod';
-import { firstPage } from './page.ts';
-import { pathSubjects } from './subjects.ts';
-import { wholeNumber } from './whole-number.ts';
-import { withheldNote } from './withheld.ts';
-import { count, joinLines } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { firstPage } from '../shared/page.ts';
+import { pathSubjects } from './path-subjects.ts';
+import { wholeNumber } from '../shared/whole-number.ts';
+import { withheldNote } from './withheld-note.ts';
+import { count, joinLines } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 const MAX_MATCHES = 100;
 const MAX_CONTEXT = 50;

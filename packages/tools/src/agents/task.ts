@@ -3,8 +3,8 @@ import type { Tool } from '@muster/runner';
 import { z } from 'zod';
 import { listAgents, searchAgents } from './agent-list.ts';
 import { childReport } from './child-report.ts';
-import { joinLines } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { joinLines } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 const DESCRIPTION = `Give a task to another agent and get its report. It sees your files but not this conversation. \
 Calls in one turn run together, and their edits are merged into your files. \

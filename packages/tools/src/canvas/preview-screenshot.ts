@@ -1,14 +1,14 @@
 import { MusterError } from '@muster/events';
 import type { Tool, ToolContext } from '@muster/runner';
 import { z } from 'zod';
-import { renderFile } from './canvas/render-file.ts';
-import { shotOf } from './canvas/shot.ts';
-import type { Workbench } from './workbench.ts';
-import { pathSubjects } from './subjects.ts';
-import { webAddress } from './web/address.ts';
-import { browse } from './web/browse.ts';
-import { DESKTOP, render, type Rendering } from './web/chromium.ts';
-import { joinLines } from './wording.ts';
+import { renderFile } from './render-file.ts';
+import { shotOf } from './shot.ts';
+import type { Workbench } from '../workbench.ts';
+import { pathSubjects } from '../files/path-subjects.ts';
+import { webAddress } from '../web/address.ts';
+import { browse } from '../web/browse.ts';
+import { DESKTOP, render, type Rendering } from '../web/chromium.ts';
+import { joinLines } from '../shared/wording.ts';
 
 const input = z.object({ target: z.string(), width: z.int().min(240).max(2000).optional() });
 

@@ -1,10 +1,10 @@
 import type { Tool } from '@muster/runner';
-import type { Workbench } from './workbench.ts';
-import { webAddress } from './web/address.ts';
-import { browse } from './web/browse.ts';
-import { DESKTOP } from './web/chromium.ts';
-import { pageInput, type PageInput, pageResult } from './web/page-result.ts';
-import { readHtml } from './web/read-html.ts';
+import type { Workbench } from '../workbench.ts';
+import { webAddress } from './address.ts';
+import { browse } from './browse.ts';
+import { DESKTOP } from './chromium.ts';
+import { pageInput, type PageInput, pageResult } from './page-result.ts';
+import { readHtml } from './read-html.ts';
 
 export function browserReadTool(workbench: Workbench): Tool<PageInput> {
   return {

@@ -1,8 +1,8 @@
 import type { ToolResult } from '@muster/events';
 import { diffRows } from './diff-rows.ts';
-import { firstPage } from './page.ts';
-import { joinLines } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { firstPage } from '../shared/page.ts';
+import { joinLines } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 interface Revision {
   path: string;

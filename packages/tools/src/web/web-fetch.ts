@@ -1,9 +1,9 @@
 import type { Tool } from '@muster/runner';
-import type { Workbench } from './workbench.ts';
-import { webAddress } from './web/address.ts';
-import { download } from './web/download.ts';
-import { pageInput, type PageInput, pageResult } from './web/page-result.ts';
-import { readHtml } from './web/read-html.ts';
+import type { Workbench } from '../workbench.ts';
+import { webAddress } from './address.ts';
+import { download } from './download.ts';
+import { pageInput, type PageInput, pageResult } from './page-result.ts';
+import { readHtml } from './read-html.ts';
 
 /** A page with scripts and less text than this probably draws its content with them. */
 const BARE_LENGTH = 200;

@@ -12,8 +12,8 @@ import {
   type ToolResult,
 } from '@muster/events';
 import type { AgentOutcome } from './delegation.ts';
-import { PAGE_LENGTH } from './page.ts';
-import { joinLines } from './wording.ts';
+import { PAGE_LENGTH } from '../shared/page.ts';
+import { joinLines } from '../shared/wording.ts';
 
 const MAX_PATHS = 40;
 

@@ -4,8 +4,8 @@ import type { Tool } from '@muster/runner';
 import { hasInstall, updatesLockfile, withoutInstalls } from '@muster/workspace';
 import { z } from 'zod';
 import { describeRerun, describeSetupFailure, HOW_TO_INSTALL } from './setup-notes.ts';
-import { count, joinLines } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { count, joinLines } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 const ADDS_PACKAGE = /\b(?:npm|pnpm|yarn|uv|poetry|pip3?|cargo|go) (?:install|i|add|get|update|upgrade)\b/;
 

@@ -1,13 +1,13 @@
 import { MusterError } from '@muster/events';
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import { nearestStart } from './nearest.ts';
+import { nearestStart } from './nearest-text.ts';
 import { findOccurrences, type Occurrence, replaceOccurrence } from './replacement.ts';
 import { save } from './save.ts';
-import { pathSubjects } from './subjects.ts';
+import { pathSubjects } from './path-subjects.ts';
 import { linesOf, numbered, readTextFile } from './text-file.ts';
-import { joinLines } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { joinLines } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 const MAX_LISTED = 10;
 const MAX_CANDIDATE_LINES = 40;

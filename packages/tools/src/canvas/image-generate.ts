@@ -2,9 +2,9 @@ import { formatDollars } from '@muster/budget';
 import { MusterError } from '@muster/events';
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import type { Workbench } from './workbench.ts';
-import { pathSubjects } from './subjects.ts';
-import { joinLines } from './wording.ts';
+import type { Workbench } from '../workbench.ts';
+import { pathSubjects } from '../files/path-subjects.ts';
+import { joinLines } from '../shared/wording.ts';
 
 const SIZES = { square: '1024x1024', landscape: '1536x1024', portrait: '1024x1536' } as const;
 /** In base64. Providers refuse an image of 5 MB, and it would then fail every later step. */

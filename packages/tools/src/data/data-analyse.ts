@@ -1,9 +1,9 @@
 import type { Picture } from '@muster/events';
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import { runPython } from './data/python.ts';
-import { count, joinLines } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { runPython } from './python.ts';
+import { count, joinLines } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 const input = z.object({ code: z.string(), withdraw: z.array(z.string()).optional() });
 

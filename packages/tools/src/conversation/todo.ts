@@ -1,6 +1,6 @@
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import { count } from './wording.ts';
+import { count } from '../shared/wording.ts';
 
 const input = z.object({
   items: z.array(z.object({ text: z.string(), done: z.boolean().optional() })).max(20),

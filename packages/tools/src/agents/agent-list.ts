@@ -1,5 +1,5 @@
 import { type AgentDefinition, changesFiles, runsCommands } from '@muster/events';
-import { count, joinLines } from './wording.ts';
+import { count, joinLines } from '../shared/wording.ts';
 
 const MAX_LIST_LENGTH = 3000;
 const MAX_DESCRIPTION_LENGTH = 140;

@@ -1,13 +1,13 @@
 import { MusterError } from '@muster/events';
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import { openCanvas } from './canvas/canvas-file.ts';
-import { patchSchema } from './canvas/patch.ts';
-import { previewCanvas } from './canvas/preview-canvas.ts';
-import type { Workbench } from './workbench.ts';
-import { save } from './save.ts';
-import { pathSubjects } from './subjects.ts';
-import { joinLines } from './wording.ts';
+import { openCanvas } from './canvas-file.ts';
+import { patchSchema } from './patch.ts';
+import { previewCanvas } from './preview-canvas.ts';
+import type { Workbench } from '../workbench.ts';
+import { save } from '../files/save.ts';
+import { pathSubjects } from '../files/path-subjects.ts';
+import { joinLines } from '../shared/wording.ts';
 
 const input = z.object({
   path: z.string(),
@@ -59,6 +59,6 @@ async function revised(
   if (source !== undefined && content) throw new MusterError(`${path} exists. Change it with patches.`);
   const start = source ?? content;
   if (start === undefined) throw new MusterError(`${path} does not exist. Give content to create it.`);
-  const { applyPatches } = await import('./canvas/apply-patches.ts');
+  const { applyPatches } = await import('./apply-patches.ts');
   return applyPatches(start, patches);
 }

@@ -1,8 +1,8 @@
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import { withheldNote } from './withheld.ts';
-import { count, joinLines } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { withheldNote } from './withheld-note.ts';
+import { count, joinLines } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 const MAX_PATHS = 200;
 const MAX_FOLDERS = 30;

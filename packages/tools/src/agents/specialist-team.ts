@@ -1,6 +1,6 @@
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import type { Workbench } from './workbench.ts';
+import type { Workbench } from '../workbench.ts';
 
 const input = z.object({
   objective: z.string().describe('The whole job, for a planner who has not seen your work'),

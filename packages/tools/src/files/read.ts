@@ -1,12 +1,12 @@
 import { MusterError } from '@muster/events';
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import { firstPage, PAGE_LENGTH } from './page.ts';
-import { pathSubjects } from './subjects.ts';
+import { firstPage, PAGE_LENGTH } from '../shared/page.ts';
+import { pathSubjects } from './path-subjects.ts';
 import { linesOf, numbered, readTextFile } from './text-file.ts';
-import { wholeNumber } from './whole-number.ts';
-import { count, joinLines } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { wholeNumber } from '../shared/whole-number.ts';
+import { count, joinLines } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 const MAX_LINES = 2_000;
 const MAX_LINE_LENGTH = 2_000;

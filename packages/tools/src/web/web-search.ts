@@ -1,9 +1,9 @@
 import { clip, untrusted } from '@muster/events';
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import type { Workbench } from './workbench.ts';
-import { searchSearxng } from './web/searxng.ts';
-import { count, joinLines } from './wording.ts';
+import type { Workbench } from '../workbench.ts';
+import { searchSearxng } from './searxng.ts';
+import { count, joinLines } from '../shared/wording.ts';
 
 const MOST_HITS = 10;
 

@@ -1,12 +1,12 @@
 import { MusterError, type ToolResult } from '@muster/events';
 import type { Tool, ToolContext } from '@muster/runner';
 import { z } from 'zod';
-import { CANVAS_GLOB, openCanvas } from './canvas/canvas-file.ts';
-import { previewCanvas } from './canvas/preview-canvas.ts';
-import type { Workbench } from './workbench.ts';
-import { firstPage } from './page.ts';
-import { pathSubjects } from './subjects.ts';
-import { count, joinLines } from './wording.ts';
+import { CANVAS_GLOB, openCanvas } from './canvas-file.ts';
+import { previewCanvas } from './preview-canvas.ts';
+import type { Workbench } from '../workbench.ts';
+import { firstPage } from '../shared/page.ts';
+import { pathSubjects } from '../files/path-subjects.ts';
+import { count, joinLines } from '../shared/wording.ts';
 
 const input = z.object({ path: z.string().optional(), selector: z.string().optional() });
 
@@ -35,7 +35,7 @@ export function canvasReadTool(workbench: Workbench): Tool<z.infer<typeof input>
       if (source === undefined)
         throw new MusterError(`${path} does not exist. Leave out the path for a list.`);
 
-      const { outline } = await import('./canvas/outline.ts');
+      const { outline } = await import('./outline.ts');
       const rows = outline(source, selector);
       if (selector) return { status: 'done', output: paged(rows), outcome: count(rows.length, 'line') };
 

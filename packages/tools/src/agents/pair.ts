@@ -2,7 +2,7 @@ import { MusterError } from '@muster/events';
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
 import { childReport } from './child-report.ts';
-import type { Workbench } from './workbench.ts';
+import type { Workbench } from '../workbench.ts';
 
 const input = z.object({
   name: z.string(),

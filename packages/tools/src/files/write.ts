@@ -1,9 +1,9 @@
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
 import { save } from './save.ts';
-import { pathSubjects } from './subjects.ts';
+import { pathSubjects } from './path-subjects.ts';
 import { MAX_FILE_BYTES } from './text-file.ts';
-import type { Workbench } from './workbench.ts';
+import type { Workbench } from '../workbench.ts';
 
 const input = z.object({ path: z.string(), content: z.string() });
 

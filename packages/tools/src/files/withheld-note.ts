@@ -1,4 +1,4 @@
-import { count } from './wording.ts';
+import { count } from '../shared/wording.ts';
 
 /** Without this an agent takes "no matches" for "not there". */
 export function withheldNote(files: number): string | false {

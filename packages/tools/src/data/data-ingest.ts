@@ -1,10 +1,10 @@
 import type { Tool } from '@muster/runner';
 import { z } from 'zod';
-import { runPython } from './data/python.ts';
-import { pathSubjects } from './subjects.ts';
-import { wholeNumber } from './whole-number.ts';
-import { count } from './wording.ts';
-import type { Workbench } from './workbench.ts';
+import { runPython } from './python.ts';
+import { pathSubjects } from '../files/path-subjects.ts';
+import { wholeNumber } from '../shared/whole-number.ts';
+import { count } from '../shared/wording.ts';
+import type { Workbench } from '../workbench.ts';
 
 const input = z.object({
   path: z.string(),
