@@ -1,10 +1,10 @@
 export { sharedAccounts } from './accounts.ts';
-export { carryOver } from './carry-over.ts';
+export { carryOver } from './gate/carry-over.ts';
 export type { Briefing, BriefingOrder, Host, Site } from './host.ts';
 export { createLifecycle, type Lifecycle } from './lifecycle.ts';
-export { optionsAskedFor } from './options-asked-for.ts';
-export { openSite } from './open-site.ts';
+export { optionsAskedFor } from './start/options-asked-for.ts';
+export { openSite } from './worker/open-site.ts';
 export { type Memory, type Note, openMemory } from './memory/notes.ts';
-export type { RunOptions, RunRequest } from './plan-run.ts';
-export { runId } from './run-id.ts';
-export { isTwin, openTwin } from './twins.ts';
+export type { RunOptions, RunRequest } from './start/plan-run.ts';
+export { runId } from './start/run-id.ts';
+export { isTwin, openTwin } from './children/twins.ts';

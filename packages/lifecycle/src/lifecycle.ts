@@ -1,14 +1,14 @@
 import type { Answer, Decision, EventOf, RunSpec, RunState, RunTree } from '@muster/events';
 import type { TeamControl } from '@muster/team-planner';
-import { carryOut, carryOutStop } from './carry-out.ts';
+import { carryOut, carryOutStop } from './worker/carry-out.ts';
 import { answer, decide, settleDecision, steer, stop } from './controls.ts';
 import { RUN_JOB, runJob, STOP_JOB } from './jobs.ts';
 import { findRun, readRun, treeOf } from './logs.ts';
-import type { RunRequest } from './plan-run.ts';
+import type { RunRequest } from './start/plan-run.ts';
 import type { Stripped } from './retention/strip.ts';
 import { forget, trim, type Trimmed } from './retention/trim.ts';
 import type { Services } from './services.ts';
-import { start } from './start.ts';
+import { start } from './start/start.ts';
 import { controlTeam } from './team/control-team.ts';
 import { retry, type Retry } from './team/retry.ts';
 import { startTeam, type TeamRequest } from './team/start-team.ts';

@@ -1,7 +1,7 @@
 import type { Project, RunState } from '@muster/events';
 import { type Bench, projectFor } from '@muster/review-gate';
 import type { Site } from './host.ts';
-import type { HeldJournal } from './journal.ts';
+import type { HeldJournal } from './worker/journal.ts';
 import type { Services } from './services.ts';
 
 /** No more than is left when time becomes short, so that repeating a check does not cost a run its proof. */

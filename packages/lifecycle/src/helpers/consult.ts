@@ -1,8 +1,8 @@
 import { type AgentDefinition, type ModelChoice, MusterError } from '@muster/events';
 import { checkedInput } from '@muster/runner';
 import { affordableCeiling } from '../accounts.ts';
-import { endedChild, hasChild, startChild, workOnChildHere } from '../children.ts';
-import { chooseModel } from '../plan-run.ts';
+import { endedChild, hasChild, startChild, workOnChildHere } from '../children/children.ts';
+import { chooseModel } from '../start/plan-run.ts';
 import type { Run } from '../run.ts';
 
 /** Of what a run has left, the most that one helper's input may reserve. */

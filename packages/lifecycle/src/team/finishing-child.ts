@@ -1,7 +1,7 @@
 import { resolverAgent } from '@muster/team-planner';
 import { runAccount } from '../accounts.ts';
-import type { ChildRequest } from '../children.ts';
-import { chooseModel } from '../plan-run.ts';
+import type { ChildRequest } from '../children/children.ts';
+import { chooseModel } from '../start/plan-run.ts';
 import type { Run } from '../run.ts';
 
 /** The model and ceiling of an agent that works on a team's merge, out of what is left of the accepted total. */

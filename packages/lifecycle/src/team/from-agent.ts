@@ -3,7 +3,7 @@ import { rulesOf } from '@muster/runner';
 import { readObjective } from '@muster/team-planner';
 import { findRun, readRun } from '../logs.ts';
 import type { Run } from '../run.ts';
-import { runId } from '../run-id.ts';
+import { runId } from '../start/run-id.ts';
 import { planTeam, startTeam, type TeamRequest } from './start-team.ts';
 
 /** Proposes a team as a run of its own, under the caller's rules. The caller cannot accept it, and does not wait. */

@@ -1,6 +1,6 @@
 import { type EventBody, objectionsIn } from '@muster/events';
 import { MENDER_CALL, menderAgent, menderTask } from '@muster/team-planner';
-import { endedChild, hasChild, startChild } from '../children.ts';
+import { endedChild, hasChild, startChild } from '../children/children.ts';
 import type { Run } from '../run.ts';
 import { finishingChild } from './finishing-child.ts';
 

@@ -18,9 +18,9 @@ import {
   readProposal,
   revisionTask,
 } from '@muster/team-planner';
-import { runChild } from '../children.ts';
+import { runChild } from '../children/children.ts';
 import { treeOf } from '../logs.ts';
-import { chooseModel } from '../plan-run.ts';
+import { chooseModel } from '../start/plan-run.ts';
 import type { Run } from '../run.ts';
 
 type Outcome = { roster: Roster } | { problem: string };

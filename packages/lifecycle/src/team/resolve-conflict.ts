@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { type Change, diffOf, type RunState, unlessEmpty } from '@muster/events';
 import { Waiting } from '@muster/runner';
 import { resolverAgent, resolverTask } from '@muster/team-planner';
-import { startChild } from '../children.ts';
+import { startChild } from '../children/children.ts';
 import { readRun } from '../logs.ts';
 import type { Run } from '../run.ts';
 import { finishingChild } from './finishing-child.ts';

@@ -11,8 +11,8 @@ import { MENDER_CALL, standingsOf } from '@muster/team-planner';
 import { runAccount } from '../accounts.ts';
 import { runJob } from '../jobs.ts';
 import { amend, readRun, treeOf } from '../logs.ts';
-import { branchFor } from '../plan-run.ts';
-import { runId } from '../run-id.ts';
+import { branchFor } from '../start/plan-run.ts';
+import { runId } from '../start/run-id.ts';
 import type { Services } from '../services.ts';
 
 export interface Retry {

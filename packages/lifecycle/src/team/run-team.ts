@@ -11,9 +11,9 @@ import {
   teamReport,
   whatFellShort,
 } from '@muster/team-planner';
-import { assess } from '../assess.ts';
-import { runChild } from '../children.ts';
-import { endEvent, type Ending } from '../ending.ts';
+import { assess } from '../gate/assess.ts';
+import { runChild } from '../children/children.ts';
+import { endEvent, type Ending } from '../worker/ending.ts';
 import { treeOf } from '../logs.ts';
 import { benchOf, type Run } from '../run.ts';
 import { combine } from './combine.ts';

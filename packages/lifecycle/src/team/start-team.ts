@@ -2,7 +2,7 @@ import { formatDollars } from '@muster/budget';
 import { MusterError, type RunSpec } from '@muster/events';
 import { plannerAgent, readObjective, teamAgent } from '@muster/team-planner';
 import { jobsAfter, runJob } from '../jobs.ts';
-import { planRun, type RunRequest } from '../plan-run.ts';
+import { planRun, type RunRequest } from '../start/plan-run.ts';
 import type { Services } from '../services.ts';
 
 export type TeamRequest = Omit<RunRequest, 'agent'> & Pick<RunSpec, 'proposedBy'>;

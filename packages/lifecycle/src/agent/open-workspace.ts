@@ -1,7 +1,7 @@
 import { type Change, NO_COMMIT, runsCommands, type RunSpec, unlessEmpty } from '@muster/events';
 import { usesFiles } from '@muster/tools';
 import type { CheckoutOptions, Workspace } from '@muster/workspace';
-import { projectOf, type Run } from './run.ts';
+import { projectOf, type Run } from '../run.ts';
 
 /** An agent whose tools use no files gets none. Set-up goes on while the model thinks, and is logged when it ends. */
 export async function openWorkspace(

@@ -16,11 +16,11 @@ import { checkCitations, holdBack, passesEitherWay, prove } from '@muster/review
 import type { Repository } from '@muster/workspace';
 import { checksFor } from './checks.ts';
 import { isExhibit } from './exhibit.ts';
-import { earlierRuns, treeOf } from './logs.ts';
+import { earlierRuns, treeOf } from '../logs.ts';
 import { quotesIn } from './readings.ts';
 import { reviewWork } from './review-work.ts';
-import { benchOf, type Run } from './run.ts';
-import type { Services } from './services.ts';
+import { benchOf, type Run } from '../run.ts';
+import type { Services } from '../services.ts';
 
 export interface Findings {
   report: string;

@@ -1,7 +1,7 @@
 import { type Diagnosis, MusterError, placeOf, type Project, type RunState } from '@muster/events';
 import { diagnose, projectFor } from '@muster/review-gate';
-import type { Reported } from './host.ts';
-import { benchOf, type Run } from './run.ts';
+import type { Reported } from '../host.ts';
+import { benchOf, type Run } from '../run.ts';
 
 /** Finds which commit CI's failure is to be fixed on. A follow-up keeps the answer for as long as it holds. */
 export async function reproduce(

@@ -1,8 +1,8 @@
 import { type Change, placeOf, type Proof, type RunState } from '@muster/events';
 import { prove } from '@muster/review-gate';
 import type { Merged } from '@muster/workspace';
-import type { Site } from './host.ts';
-import { benchOf } from './run.ts';
+import type { Site } from '../host.ts';
+import { benchOf } from '../run.ts';
 
 export interface CarriedOver {
   change: Change;

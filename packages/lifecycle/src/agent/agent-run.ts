@@ -8,14 +8,14 @@ import {
 } from '@muster/events';
 import { checkedOutput, runLoop, runProgram } from '@muster/runner';
 import type { Workspace } from '@muster/workspace';
-import { assess } from './assess.ts';
+import { assess } from '../gate/assess.ts';
 import { begin } from './begin.ts';
 import { correctionDue, endingAfter, typedReport } from './corrections.ts';
-import { endEvent, reportSoFar } from './ending.ts';
-import { helperOf } from './helpers/built-in-helpers.ts';
-import { earlierRuns } from './logs.ts';
+import { endEvent, reportSoFar } from '../worker/ending.ts';
+import { helperOf } from '../helpers/built-in-helpers.ts';
+import { earlierRuns } from '../logs.ts';
 import { openWorkspace } from './open-workspace.ts';
-import type { Run } from './run.ts';
+import type { Run } from '../run.ts';
 import { programOf, runtimeOf } from './runtime.ts';
 
 /** Brief, work, prove, review, end. Stages that the log shows as done are passed over. */

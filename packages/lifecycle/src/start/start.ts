@@ -1,8 +1,8 @@
 import { type Change, type RunSpec, type RunState, unlessEmpty } from '@muster/events';
-import { jobsAfter, runJob } from './jobs.ts';
-import { amend, findRun, readRun } from './logs.ts';
+import { jobsAfter, runJob } from '../jobs.ts';
+import { amend, findRun, readRun } from '../logs.ts';
 import { planRun, type RunRequest } from './plan-run.ts';
-import type { Services } from './services.ts';
+import type { Services } from '../services.ts';
 
 /** Queues a run, as a follow-up when it `follows` a finished one. Safe to repeat with the same id. */
 export async function start(services: Services, request: RunRequest, follows?: string): Promise<RunSpec> {

@@ -2,14 +2,14 @@ import { MusterError, type Proof, type RunState } from '@muster/events';
 import { NoCallFits } from '@muster/models';
 import { costLimit, OutOfSteps, timeLimit, Waiting } from '@muster/runner';
 import { teamReport } from '@muster/team-planner';
-import { type Findings, inspect } from './assess.ts';
-import { stop } from './controls.ts';
+import { type Findings, inspect } from '../gate/assess.ts';
+import { stop } from '../controls.ts';
 import { endEvent, type Ending, reportSoFar } from './ending.ts';
-import type { Site } from './host.ts';
+import type { Site } from '../host.ts';
 import type { HeldJournal } from './journal.ts';
-import { treeOf } from './logs.ts';
-import { rescueChildrensWork } from './merge-child.ts';
-import type { Services } from './services.ts';
+import { treeOf } from '../logs.ts';
+import { rescueChildrensWork } from '../children/merge-child.ts';
+import type { Services } from '../services.ts';
 
 export class Stopped extends MusterError {
   constructor(by: string) {

@@ -12,18 +12,18 @@ import {
 } from '@muster/events';
 import { Waiting } from '@muster/runner';
 import { type JobAttempt, LeaseLost } from '@muster/store';
-import { runAccount } from './accounts.ts';
-import { runAgentToEnd } from './agent-run.ts';
-import { dispatchChildren } from './children.ts';
+import { runAccount } from '../accounts.ts';
+import { runAgentToEnd } from '../agent/agent-run.ts';
+import { dispatchChildren } from '../children/children.ts';
 import { endEarly, Stopped } from './end-early.ts';
-import type { Site } from './host.ts';
+import type { Site } from '../host.ts';
 import { watchForInterruptions } from './interruptions.ts';
-import { stopJob } from './jobs.ts';
+import { stopJob } from '../jobs.ts';
 import { HeldJournal } from './journal.ts';
-import { readRun, treeOf } from './logs.ts';
+import { readRun, treeOf } from '../logs.ts';
 import { openSite } from './open-site.ts';
-import type { Services } from './services.ts';
-import { runTeamToEnd } from './team/run-team.ts';
+import type { Services } from '../services.ts';
+import { runTeamToEnd } from '../team/run-team.ts';
 
 const MOST_CRASHES = 5;
 /** A fault that Muster has no words for may pass, as a network's does, so it gets this many attempts. */

@@ -1,8 +1,8 @@
 import { advance, type EventBody, type RunState } from '@muster/events';
 import type { Journal } from '@muster/runner';
 import { type Lease, StaleRun } from '@muster/store';
-import { jobsAfter } from './jobs.ts';
-import type { Services } from './services.ts';
+import { jobsAfter } from '../jobs.ts';
+import type { Services } from '../services.ts';
 
 /** The log of a run that this worker holds. People's stops, steers and answers arrive in the same log. */
 export class HeldJournal implements Journal {

@@ -1,8 +1,8 @@
 import { type Change, changesFiles, type RunState, unlessEmpty } from '@muster/events';
 import type { AgentOutcome } from '@muster/tools';
 import type { Repository, Workspace } from '@muster/workspace';
-import type { Site } from './host.ts';
-import type { HeldJournal } from './journal.ts';
+import type { Site } from '../host.ts';
+import type { HeldJournal } from '../worker/journal.ts';
 
 /** What a child did to the files that it was given. */
 export async function childsOwnChange(

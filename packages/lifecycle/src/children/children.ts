@@ -8,12 +8,12 @@ import {
   timeUsed,
 } from '@muster/events';
 import { rulesOf, Waiting } from '@muster/runner';
-import { heldBack } from './accounts.ts';
-import { stop } from './controls.ts';
-import { runJob } from './jobs.ts';
-import { findRun, readRun, treeOf } from './logs.ts';
-import { projectOf, type Run } from './run.ts';
-import type { Services } from './services.ts';
+import { heldBack } from '../accounts.ts';
+import { stop } from '../controls.ts';
+import { runJob } from '../jobs.ts';
+import { findRun, readRun, treeOf } from '../logs.ts';
+import { projectOf, type Run } from '../run.ts';
+import type { Services } from '../services.ts';
 
 const CHILDRENS_SHARE_OF_TIME = 0.8;
 

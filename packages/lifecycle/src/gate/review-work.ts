@@ -1,12 +1,12 @@
 import { isRoot, MusterError, type Review, type RunSpec } from '@muster/events';
 import type { Models } from '@muster/models';
 import { review, reviewerAgent } from '@muster/review-gate';
-import { accountsOf } from './accounts.ts';
+import { accountsOf } from '../accounts.ts';
 import type { Findings } from './assess.ts';
-import { runChild } from './children.ts';
-import { childsOwnChange } from './merge-child.ts';
+import { runChild } from '../children/children.ts';
+import { childsOwnChange } from '../children/merge-child.ts';
 import { readingsOf } from './readings.ts';
-import type { Run } from './run.ts';
+import type { Run } from '../run.ts';
 
 const MOST_INPUT_BYTES = 60_000;
 /** Of the money left, the share that the reviewer's input may take; the rest is for its answer. */

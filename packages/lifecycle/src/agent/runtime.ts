@@ -3,11 +3,11 @@ import { heldReason } from '@muster/review-gate';
 import type { Program, Runtime } from '@muster/runner';
 import { runCodeAgent, toolsNamed } from '@muster/tools';
 import type { Workspace } from '@muster/workspace';
-import { accountsOf, heldBack, tokenAccountsOf } from './accounts.ts';
-import { delegationOf } from './delegation.ts';
-import { summarise } from './helpers/summarise.ts';
-import type { Run } from './run.ts';
-import { proposeFromAgent } from './team/from-agent.ts';
+import { accountsOf, heldBack, tokenAccountsOf } from '../accounts.ts';
+import { delegationOf } from '../children/delegation.ts';
+import { summarise } from '../helpers/summarise.ts';
+import type { Run } from '../run.ts';
+import { proposeFromAgent } from '../team/from-agent.ts';
 
 interface Setting {
   earlier: RunState[];

@@ -1,7 +1,7 @@
 import { type AgentDefinition, MusterError, type RunState } from '@muster/events';
 import type { Store } from '@muster/store';
 import { z } from 'zod';
-import { findRun } from './logs.ts';
+import { findRun } from '../logs.ts';
 
 /** No agent file's handle has a colon, so a twin can take no agent's name. */
 const PREFIX = 'twin:';

@@ -1,7 +1,7 @@
 import { type CheckedQuote, amountTo, runsOf, type RunState } from '@muster/events';
 import { checkQuotes } from '@muster/review-gate';
 import type { Store } from '@muster/store';
-import { earlierRuns, treeOf } from './logs.ts';
+import { earlierRuns, treeOf } from '../logs.ts';
 
 const DATA_TOOLS = ['data_ingest', 'data_analyse'];
 

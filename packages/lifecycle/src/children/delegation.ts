@@ -3,14 +3,14 @@ import { type Registry, stripHeader } from '@muster/registry';
 import { checkedInput, type ToolContext } from '@muster/runner';
 import type { AgentRequest, Delegation } from '@muster/tools';
 import type { Workspace } from '@muster/workspace';
-import { affordableCeiling } from './accounts.ts';
+import { affordableCeiling } from '../accounts.ts';
 import { type ChildRequest, endedChild, hasChild, startChild } from './children.ts';
-import { readRun } from './logs.ts';
+import { readRun } from '../logs.ts';
 import { approvalNeeded, asChildOf, whyNotCallable } from './may-delegate.ts';
 import { mergeChild } from './merge-child.ts';
-import { chooseModel } from './plan-run.ts';
-import { projectPath, readProjectFile } from './project-file.ts';
-import type { Run } from './run.ts';
+import { chooseModel } from '../start/plan-run.ts';
+import { projectPath, readProjectFile } from '../project-file.ts';
+import type { Run } from '../run.ts';
 import { openTwin } from './twins.ts';
 
 /** Lets a run's tools start other agents, under its rules and out of its budget. */

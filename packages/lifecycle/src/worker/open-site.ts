@@ -1,5 +1,5 @@
 import { mergeParents, type RunState } from '@muster/events';
-import type { Host, Site } from './host.ts';
+import type { Host, Site } from '../host.ts';
 
 /** Opens a run's site, with the commit that it works on, whichever worker began it. */
 export async function openSite(host: Host, { spec, diagnosis }: RunState): Promise<Site> {

@@ -1,6 +1,6 @@
 import type { RunSpec } from '@muster/events';
 import type { Models } from '@muster/models';
-import { heldBack } from './accounts.ts';
+import { heldBack } from '../accounts.ts';
 
 /** Of the money for the work, the most that the first call's input may reserve. */
 const INPUT_SHARE = 0.5;

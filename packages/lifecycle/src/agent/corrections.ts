@@ -1,7 +1,7 @@
 import { changesFiles, diffOf, type RunState } from '@muster/events';
 import type { Checked } from '@muster/runner';
-import type { Findings } from './assess.ts';
-import type { Ending } from './ending.ts';
+import type { Findings } from '../gate/assess.ts';
+import type { Ending } from '../worker/ending.ts';
 
 const BAD_OUTPUT = 'Your reply does not match the output schema.';
 const UNRESOLVED = 'Your files still hold <<<<<<< conflict markers from a merge.';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Call, Check, RunState } from '@muster/events';
-import { essenceOf } from './essence.ts';
+import { essenceOf } from './command-essence.ts';
 
 const MOST_OF_A_KIND = 3;
 

@@ -1,6 +1,6 @@
 import type { RunState } from '@muster/events';
 import { expect, it } from 'vitest';
-import { changeOf, runWith, STARTED, type Step, stepsOf } from '../../../test/support/run-log.ts';
+import { changeOf, runWith, STARTED, type Step, stepsOf } from '../../../../test/support/run-log.ts';
 import { checksFor } from './checks.ts';
 
 const ran = (target: string, exitCode: number): Step => ({ tool: 'bash', target, exitCode });

@@ -10,9 +10,9 @@ import {
   textOf,
   totalCost,
 } from '@muster/events';
-import type { Findings } from './assess.ts';
-import { treeOf } from './logs.ts';
-import type { Services } from './services.ts';
+import type { Findings } from '../gate/assess.ts';
+import { treeOf } from '../logs.ts';
+import type { Services } from '../services.ts';
 
 const LISTED_CALLS = 8;
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { essenceOf } from './essence.ts';
+import { essenceOf } from './command-essence.ts';
 
 it.each([
   ['npm test', 'npm test'],
