@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { DIALECTS } from './dialects/table.ts';
 
 export const MAX_AGENT_FILE_BYTES = 256 * 1024;
 export const MAX_AGENTS = 1000;
@@ -15,24 +16,19 @@ const AGENT_SUFFIX = /(\.agent|\.chatmode)?\.(md|markdown)$/i;
 const NOT_AGENTS = [
   /^\./,
   /^(readme(\.[a-z]{2}([-_][a-z]+)?)?|agents)\.(md|markdown)$/i,
-  /^(README[-_].*|CLAUDE|GEMINI|SKILL|CHANGELOG|CONTRIBUTING|LICEN[CS]E)\.md$/,
-  /\.(prompt|instructions)\.md$/i,
+  /^(README[-_].*|CHANGELOG|CONTRIBUTING|LICEN[CS]E)\.md$/,
 ];
-
-const GEMINI_DRAFT = /(^|\/)\.gemini\/agents\/_/;
 
 export function isAgentPath(path: string): boolean {
   const name = basename(path);
-  return AGENT_SUFFIX.test(name) && !GEMINI_DRAFT.test(path) && !NOT_AGENTS.some((other) => other.test(name));
+  const isExcepted =
+    NOT_AGENTS.some((other) => other.test(name)) || DIALECTS.some(({ notAgents }) => notAgents?.test(path));
+  return AGENT_SUFFIX.test(name) && !isExcepted;
 }
 
 /** A code agent's manifest. The agent is named after its folder, so it needs one of its own. */
 export function isManifestPath(path: string): boolean {
   return /^(sub)?agent\.ya?ml$/i.test(basename(path)) && basename(dirname(path)) !== 'agents';
-}
-
-export function hasCopilotSuffix(path: string): boolean {
-  return AGENT_SUFFIX.exec(path)?.[1] !== undefined;
 }
 
 export function stemOf(path: string): string {

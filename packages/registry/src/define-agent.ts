@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { type AgentDefinition, type ThinkingLevel, thinkingLevelSchema } from '@muster/events';
 import { accessOf } from './access/access.ts';
 import type { ToolOptions } from './access/grant.ts';
-import { hasCopilotSuffix, MAX_AGENT_FILE_BYTES, stemOf, toHandle } from './agent-file.ts';
+import { MAX_AGENT_FILE_BYTES, stemOf, toHandle } from './agent-file.ts';
 import { type AgentEntry, codeOf } from './code-agents.ts';
 import { type ParsedHeader, parseHeader } from './header/parse.ts';
 import type { Header, Warn } from './header/schema.ts';
@@ -58,7 +58,7 @@ export function defineAgent(
     prompt,
     path,
     scope,
-    ...accessOf(header, hasCopilotSuffix(path), options, warn),
+    ...accessOf(header, path, options, warn),
     models: header.model ?? [],
     thinking: thinkingOf(header, warn),
     maxSteps: lowest(header.max_turns, header.max_steps),

@@ -103,8 +103,7 @@ function refuseFolder({ scope, files }: ScopeFiles, count: number, problems: Pro
 function separateNamesakes(claims: Claim[], taken: Set<string>, problems: Problem[]): Claim[] {
   const holders = new Map<string, Claim>();
   return claims.map((claim) => {
-    const holder = holders.get(claim.name) ?? claim;
-    holders.set(claim.name, holder);
+    const holder = holders.getOrInsert(claim.name, claim);
     if (holder === claim) return claim;
 
     const name = freeName(claim, taken);

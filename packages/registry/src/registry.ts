@@ -57,13 +57,9 @@ export function loadRegistry(scopes: ScopeFiles[], options: RegistryOptions): Re
 
 function indexByName(claims: Claim[]): Map<string, Claim> {
   const byName = new Map<string, Claim>();
-  for (const claim of claims) {
-    if (!byName.has(claim.name)) byName.set(claim.name, claim);
-  }
+  for (const claim of claims) byName.getOrInsert(claim.name, claim);
   for (const claim of Array.from(byName.values())) {
-    for (const alias of claim.aliases) {
-      if (!byName.has(alias)) byName.set(alias, claim);
-    }
+    for (const alias of claim.aliases) byName.getOrInsert(alias, claim);
   }
   return byName;
 }

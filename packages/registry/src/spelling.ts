@@ -5,16 +5,6 @@ export function fold(name: string): string {
   return name.toLowerCase().replace(/[\s_\p{Pd}\p{Cf}]/gu, '');
 }
 
-/** Turns a table of meaning to spellings into a look-up from folded spelling to meaning. */
-export function bySpelling<Meaning extends string>(table: Record<Meaning, string[]>): Map<string, Meaning> {
-  const meanings = Object.keys(table) as Meaning[];
-  return new Map(
-    meanings.flatMap((meaning) =>
-      [meaning, ...table[meaning]].map((spelling) => [fold(spelling), meaning] as const),
-    ),
-  );
-}
-
 /** Whether two spellings are one slip apart, or two when the letters are only swapped or the `second` is long. */
 export function isSlipOf(first: string, second: string): boolean {
   if (Math.abs(first.length - second.length) > 2) return false;

@@ -17,13 +17,13 @@ import type { ToolEntry } from './tool-list.ts';
 type Access = Pick<AgentDefinition, 'tools' | 'rules' | 'agents'>;
 
 /** Each key can only take away from what the others leave. */
-export function accessOf(header: Header, isCopilotFile: boolean, installed: ToolOptions, warn: Warn): Access {
+export function accessOf(header: Header, path: string, installed: ToolOptions, warn: Warn): Access {
   const options = { ...installed, tools: withServerTools(installed.tools, namesIn(header)) };
   reportMissingTools(header, options, warn);
   reportOverriddenRules(header.permissions ?? [], warn);
 
   const agents = delegatesOf(header);
-  const granted = grantTools(header, isCopilotFile, options);
+  const granted = grantTools(header, path, options);
   const withinServers = rulesWithinServers(granted, takenAwayIn(header));
   const rules = [...layersOf(header), ...(withinServers.length > 0 ? [withinServers] : [])];
   const denied = [...new Set([...granted, 'bash', 'task'])]

@@ -1,5 +1,6 @@
 import { generalToolsOf } from '@muster/events';
 import { z } from 'zod';
+import { DIALECTS } from '../dialects/table.ts';
 import type { Header, Warn } from '../header/schema.ts';
 import type { ToolChoice, ToolEntry } from './tool-list.ts';
 import { CORE_TOOLS, namesTool, READ_ONLY_TOOLS } from './tool-names.ts';
@@ -13,8 +14,6 @@ export interface ToolOptions {
 
 const CHANGING_TOOLS = ['bash', 'edit', 'write'];
 const READ_ONLY_MODES = ['plan', 'ask', 'readonly'];
-const COPILOT_ONLY_NAME = /^(search|execute|codebase|web|(read|search|execute|edit|web)\/.*)$/;
-
 /** Taking away the first also takes away the others, which could do the same job. */
 const GOES_WITH = new Map([
   ['edit', ['write']],
@@ -32,9 +31,9 @@ export function withDependants(tool: string): string[] {
 }
 
 /** The installed tools that a header asks for and does not take away by name. */
-export function grantTools(header: Header, isCopilotFile: boolean, options: ToolOptions): string[] {
+export function grantTools(header: Header, path: string, options: ToolOptions): string[] {
   const choices = [header.tools, header.allowed_tools].filter((choice) => choice !== undefined);
-  const lists = choices.filter(({ form }) => form === 'list').map(({ on }) => listedTools(on, isCopilotFile));
+  const lists = choices.filter(({ form }) => form === 'list').map(({ on }) => listedTools(on, path));
   const wanted = lists.length > 0 ? lists : [unlistedTools(header, choices, options)];
   const readOnly = isReadOnly(header);
   const offered = wanted.map((names) => (readOnly ? names.flatMap(readOnlyPart) : names));
@@ -84,12 +83,11 @@ export function reportMissingTools(header: Header, options: ToolOptions, warn: W
   }
 }
 
-/** Copilot's `edit` is a group that also creates files. Ours and Claude Code's only changes them. */
-function listedTools(entries: ToolEntry[], isCopilotFile: boolean): string[] {
-  const isCopilot = isCopilotFile || entries.some(({ written }) => COPILOT_ONLY_NAME.test(written));
-  return entries.flatMap(({ written, tools }) =>
-    isCopilot && written === 'edit' ? ['edit', 'write'] : tools,
+function listedTools(entries: ToolEntry[], path: string): string[] {
+  const wider = DIALECTS.flatMap(({ widerTools }) => widerTools ?? []).find(
+    (signs) => signs.path.test(path) || entries.some(({ written }) => signs.toolName.test(written)),
   );
+  return entries.flatMap(({ written, tools }) => wider?.meanings.get(written) ?? tools);
 }
 
 /** With no list, the defaults, and the further tools that other keys plainly count on. */

@@ -1,5 +1,6 @@
 import { MusterError } from '@muster/events';
 import { z } from 'zod';
+import { DIALECTS } from '../dialects/table.ts';
 import { flagSchema, reading } from '../header/values.ts';
 import { fold } from '../spelling.ts';
 import { isKnownTool, restrictedToolsNamed, toolsNamed } from './tool-names.ts';
@@ -19,11 +20,12 @@ export interface ToolChoice {
   off: ToolEntry[];
 }
 
-/** Tools that are one of ours, kept to certain files. */
-const NARROW_TOOLS = new Map([
-  ['notebookedit', 'Edit(*.ipynb)'],
-  ['notebookread', 'Read(*.ipynb)'],
-]);
+const NARROW_TOOLS = new Map(
+  DIALECTS.flatMap(({ narrowTools = {} }) => Object.entries(narrowTools)).map(([name, meaning]) => [
+    fold(name),
+    meaning,
+  ]),
+);
 
 const ITEM = /(?:\([^()]*\)|[^,;\n()])+/g;
 const EXCEPTION = /^[!-]\s*/;

@@ -1,28 +1,24 @@
 import { MusterError } from '@muster/events';
+import type { ToolMeaning } from '../dialects/dialect.ts';
+import { DIALECTS } from '../dialects/table.ts';
 import { fold, isSlipOf } from '../spelling.ts';
 import { matchesWildcard } from './wildcard.ts';
 
 export const READ_ONLY_TOOLS = ['read', 'glob', 'grep'];
 export const CORE_TOOLS = [...READ_ONLY_TOOLS, 'bash', 'edit', 'write'];
 
-/** What each product's names mean here. A name that does less than our tool (`runTests`) is left out on purpose. */
-const MEANINGS: [tools: string[], spellings: string][] = [
+/** Muster's own names, and those that people write whichever product a file is for. */
+const MEANINGS: ToolMeaning[] = [
   [['*'], '* all all_tools'],
   [READ_ONLY_TOOLS, 'read-only'],
-  [['read'], 'read view read_file read_many_files read/readFile search/readFile'],
-  [['glob'], 'glob ls list list_directory list_dir file_search search/fileSearch search/listDirectory'],
-  [['grep'], 'grep grep_search search_file_content text_search search/textSearch'],
-  [['glob', 'grep'], 'search'],
-  // `codebase` returns the files' contents, and many older Copilot files name no other way to read.
-  [READ_ONLY_TOOLS, 'codebase search/codebase'],
-  [['edit'], 'edit MultiEdit replace edit_file str_replace'],
-  [['write'], 'write write_file create create_file edit/createFile'],
-  [['edit', 'write'], 'editFiles edit/editFiles edit/* patch apply_patch'],
-  [['bash'], 'bash shell execute powershell terminal run_shell_command runCommands run_in_terminal'],
-  [['bash'], 'execute/runInTerminal runCommands/runInTerminal'],
-  [['web_fetch'], 'web_fetch fetch web/fetch fetch_webpage'],
-  [['web_search'], 'web_search google_web_search'],
-  [['web_fetch', 'web_search'], 'web'],
+  [['read'], 'read'],
+  [['glob'], 'glob'],
+  [['grep'], 'grep'],
+  [['edit'], 'edit edit_file'],
+  [['write'], 'write'],
+  [['bash'], 'bash terminal'],
+  [['web_fetch'], 'web_fetch'],
+  [['web_search'], 'web_search'],
   [['browser_read'], 'browser_read'],
   [['preview_screenshot'], 'preview_screenshot'],
   [['canvas_read'], 'canvas_read'],
@@ -30,20 +26,17 @@ const MEANINGS: [tools: string[], spellings: string][] = [
   [['image_generate'], 'image_generate'],
   [['data_ingest'], 'data_ingest'],
   [['data_analyse'], 'data_analyse data_analyze'],
-  [
-    ['task'],
-    'task agent custom-agent subagent runSubagent agent/runSubagent spawn_agent dispatch_agent subagent_invoke',
-  ],
-  [['todo'], 'todo todos TodoWrite write_todos TaskCreate TaskList TaskUpdate TaskGet'],
-  [['question'], 'question ask_user AskUserQuestion askQuestions vscode/askQuestions'],
+  [['task'], 'task subagent spawn_agent dispatch_agent subagent_invoke'],
+  [['todo'], 'todo'],
+  [['question'], 'question'],
   [['specialist_team'], 'specialist_team'],
   [['pair'], 'pair'],
-  [[], 'none BashOutput KillShell KillBash TodoRead TaskOutput TaskStop SlashCommand'],
+  [[], 'none'],
 ];
 
 const TOOLS = new Map(
-  MEANINGS.flatMap(([tools, spellings]) =>
-    spellings.split(' ').map((spelling) => [fold(spelling), tools] as const),
+  [...MEANINGS, ...DIALECTS.flatMap(({ tools }) => tools)].flatMap(([tools, names]) =>
+    names.split(' ').map((name) => [fold(name), tools] as const),
   ),
 );
 

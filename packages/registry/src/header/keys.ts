@@ -1,6 +1,7 @@
-import { bySpelling, fold, isSlipOf } from '../spelling.ts';
+import { DIALECTS } from '../dialects/table.ts';
+import { fold, isSlipOf } from '../spelling.ts';
 
-/** Each key that Muster reads, with its other spellings. Case, dashes and underscores never matter. */
+/** Each key that Muster reads, with the other spellings that belong to no one dialect. Case, dashes and underscores never matter. */
 const SPELLINGS = {
   name: [],
   display_name: [],
@@ -9,18 +10,18 @@ const SPELLINGS = {
   aliases: ['alias'],
   model: ['models'],
   model_policy: [],
-  thinking_level: ['reasoning_effort', 'effort'],
+  thinking_level: [],
   input: [],
   output: [],
   reproduce: [],
   tools: ['tool'],
-  allowed_tools: ['allow_tools', 'enabled_tools', 'include_tools', 'available_tools', 'core_tools'],
+  allowed_tools: ['allow_tools', 'enabled_tools', 'available_tools'],
   disallowed_tools: [
     'disallow_tools',
     'denied_tools',
     'deny_tools',
     'disabled_tools',
-    'exclude_tools',
+
     'excluded_tools',
     'blocked_tools',
     'forbidden_tools',
@@ -28,7 +29,7 @@ const SPELLINGS = {
   ],
   write: [],
   read_only: [],
-  permissions: ['permission'],
+  permissions: [],
   permission_mode: [],
   hooks: [],
   mcp_servers: [],
@@ -37,10 +38,10 @@ const SPELLINGS = {
   mode: [],
   kind: [],
   target: [],
-  user_invocable: ['user_invokable'],
+  user_invocable: [],
   disable_model_invocation: [],
   infer: [],
-  disabled: ['disable'],
+  disabled: [],
   enabled: [],
   requires_env: [],
   required_capabilities: [],
@@ -48,16 +49,21 @@ const SPELLINGS = {
   fallback_model: [],
   token_ceiling: [],
   max_turns: [],
-  max_steps: ['steps'],
+  max_steps: [],
   max_output_tokens: ['max_tokens'],
-  max_cost: ['max_budget_usd'],
+  max_cost: [],
   timeout: [],
   timeout_mins: ['timeout_minutes'],
 } satisfies Record<string, string[]>;
 
 export type Key = keyof typeof SPELLINGS;
 
-const KEYS = bySpelling<Key>(SPELLINGS);
+const KEYS = new Map(
+  (Object.keys(SPELLINGS) as Key[]).flatMap((key) => {
+    const borrowed = DIALECTS.flatMap(({ keys }) => keys?.[key] ?? []);
+    return [key, ...SPELLINGS[key], ...borrowed].map((spelling) => [fold(spelling), key] as const);
+  }),
+);
 
 /** Keys whose value is a sentence, which people write without a thought for YAML. */
 export const PROSE_KEYS: Key[] = ['name', 'display_name', 'description', 'prompt'];
