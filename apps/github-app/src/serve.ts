@@ -42,39 +42,33 @@ export async function serve(
   const log = createLog(options.LOG_LEVEL, secretsOf(operator), terminal);
   const probot = await openProbot(options, log);
   const app = await connect(probot, options);
+  await using opened = new AsyncDisposableStack();
   const engine = await openEngine({
     operator,
     server: true,
     log: (message, err, fields) => log.error({ ...fields, err }, message),
   });
 
-  const opened: AsyncDisposable[] = [{ [Symbol.asyncDispose]: () => engine.store.close() }];
+  opened.use(engine);
+
   const closing = new AbortController();
-  async function close(): Promise<void> {
-    closing.abort();
-    for (const part of opened.splice(0).toReversed()) await part[Symbol.asyncDispose]();
-  }
+  const bot = createBot(engine, app);
+  const port = role === 'worker' ? options.WORKER_PORT : options.PORT;
+  const listener =
+    port === undefined
+      ? undefined
+      : opened.use(await open(routesOf(bot, probot, options, role, closing.signal), options.HOST, port));
 
-  try {
-    const bot = createBot(engine, app);
-    const port = role === 'worker' ? options.WORKER_PORT : options.PORT;
-    const listener =
-      port === undefined
-        ? undefined
-        : await open(routesOf(bot, probot, options, role, closing.signal), options.HOST, port);
-    if (listener) opened.push(listener);
+  const webhookUrl = role === 'worker' ? undefined : `${listener?.url}${options.WEBHOOK_PATH}`;
+  if (webhookUrl && options.WEBHOOK_PROXY_URL)
+    opened.use(await relay(options.WEBHOOK_PROXY_URL, webhookUrl, log));
+  if (role !== 'web') opened.use(await startWorking(bot));
+  // Disposed of first, so that the listener does not wait for the dashboard's event streams.
+  opened.defer(() => closing.abort());
 
-    const webhookUrl = role === 'worker' ? undefined : `${listener?.url}${options.WEBHOOK_PATH}`;
-    if (webhookUrl && options.WEBHOOK_PROXY_URL)
-      opened.push(await relay(options.WEBHOOK_PROXY_URL, webhookUrl, log));
-    if (role !== 'web') opened.push(await startWorking(bot));
-
-    log.info({ role }, webhookUrl ? `Muster is listening at ${webhookUrl}` : 'Muster is working.');
-    return { url: listener?.url, webhookUrl, bot, close };
-  } catch (error) {
-    await close();
-    throw error;
-  }
+  log.info({ role }, webhookUrl ? `Muster is listening at ${webhookUrl}` : 'Muster is working.');
+  const running = opened.move();
+  return { url: listener?.url, webhookUrl, bot, close: () => running.disposeAsync() };
 }
 
 export function requireDatabaseFor(role: Role | undefined, env: Environment): void {

@@ -19,6 +19,6 @@ export function audit(before: Configuration, after: Configuration): Audit {
   });
 
   const [old, chosen] = [new Map(Object.entries(before.chosen)), new Map(Object.entries(after.chosen))];
-  const keys = after.broken ? [] : [...new Set([...old.keys(), ...chosen.keys()])];
+  const keys = after.broken ? [] : [...new Set(old.keys()).union(chosen)];
   return { gains, changedSettings: keys.filter((key) => !isDeepStrictEqual(old.get(key), chosen.get(key))) };
 }

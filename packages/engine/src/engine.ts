@@ -31,8 +31,8 @@ export interface EngineOptions {
   log?: Log;
 }
 
-/** The parts that every host shares, wired from the operator's settings. */
-export interface Engine {
+/** The parts that every host shares, wired from the operator's settings. Disposing of it closes the store. */
+export interface Engine extends AsyncDisposable {
   operator: Operator;
   store: Store;
   models: Models;
@@ -102,6 +102,7 @@ export async function openEngine({
         secrets,
         shellProblem: likelyShellProblem,
       }),
+    [Symbol.asyncDispose]: () => store.close(),
   };
 }
 

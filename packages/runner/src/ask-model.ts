@@ -83,7 +83,7 @@ function requestFor(runtime: Runtime): ModelRequest {
     system: start?.system ?? '',
     messages,
     counted: isCountStale ? undefined : counted,
-    tools: runtime.tools.map(describeTool),
+    tools: runtime.tools.map((tool) => descriptions.getOrInsertComputed(tool, describeTool)),
     mayCallTools: !wrapUp,
     maxOutputTokens: wrapUp ? Math.min(outputTokens, REPORT_OUTPUT_TOKENS) : outputTokens,
     cacheKey: `${spec.source.repository}/${spec.agent.name}`,
@@ -113,11 +113,7 @@ function estimatedTokens({ counted, messages, system, maxOutputTokens }: ModelRe
 const descriptions = new WeakMap<Tool, ModelRequest['tools'][number]>();
 
 function describeTool(tool: Tool): ModelRequest['tools'][number] {
-  const known = descriptions.get(tool);
-  if (known) return known;
   const { $schema: _dialect, ...inputSchema } =
     tool.inputSchema ?? z.toJSONSchema(tool.input, { io: 'input' });
-  const description = { name: tool.name, description: tool.description, inputSchema };
-  descriptions.set(tool, description);
-  return description;
+  return { name: tool.name, description: tool.description, inputSchema };
 }

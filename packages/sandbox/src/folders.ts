@@ -1,6 +1,8 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 
 const run = promisify(execFile);
@@ -9,6 +11,12 @@ const SYSTEM = { env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' } };
 /** Copies a file or a folder unless the target is there. Links stay links, and times are kept for build tools. */
 export async function copyOnce(source: string, target: string): Promise<void> {
   if (!existsSync(target)) await run('cp', ['-RPp', source, target], SYSTEM);
+}
+
+/** A new folder for commands to write in. Node's own `mkdtempDisposable` could not always remove it. */
+export async function temporaryFolder(purpose: string): Promise<AsyncDisposable & { path: string }> {
+  const path = await mkdtemp(join(tmpdir(), `muster-${purpose}-`));
+  return { path, [Symbol.asyncDispose]: () => removeFolder(path) };
 }
 
 /** Removes a folder that commands wrote in. Overlays and Go's module cache leave folders that forbid it. */

@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:f
 import { lstat, mkdir } from 'node:fs/promises';
 import { delimiter, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
-/** True for the folder itself too. */
-export function isWithin(folder: string, path: string): boolean {
+/** For the host's paths, however they are spelt. True for the folder itself too. */
+export function contains(folder: string, path: string): boolean {
   return relative(folder, path).split(sep)[0] !== '..';
 }
 
@@ -39,7 +39,7 @@ export function isProgram(path: string): boolean {
  */
 export async function makeWayFor(directory: string, path: string): Promise<boolean> {
   const target = resolve(directory, path);
-  if (!isWithin(directory, target)) return false;
+  if (!contains(directory, target)) return false;
 
   let current = resolve(directory);
   for (const name of relative(directory, target).split(sep)) {

@@ -59,7 +59,7 @@ interface Service {
   stop(): Promise<CommandResult>;
 }
 
-export interface Session {
+export interface Session extends AsyncDisposable {
   /** Where commands see the enclosure's directory. */
   readonly root: string;
   /** Ends the command's whole process tree on a timeout or an abort. An abort rejects with the signal's reason. */

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '@muster/events';
-import { removeFolder } from './folders.ts';
+import { openEmptySession } from './empty-session.ts';
+import { temporaryFolder } from './folders.ts';
 import type { Sandbox } from './sandbox.ts';
 
 const NAMESPACE_ADVICE =
@@ -14,46 +14,29 @@ const NAMESPACE_ADVICE =
 
 /** Tries the sandbox on a file and a port of its own. Says what is wrong and how to mend it, if anything is. */
 export async function selfTest(sandbox: Sandbox): Promise<string | undefined> {
-  const folder = await mkdtemp(join(tmpdir(), 'muster-self-test-'));
-  const server = createServer((socket) => socket.destroy());
   try {
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    const output = await probe(sandbox, folder, (server.address() as AddressInfo).port);
+    const output = await probe(sandbox);
     return output === 'confined' ? undefined : explain(output);
   } catch (error) {
     return explain(messageOf(error));
-  } finally {
-    server.close();
-    await removeFolder(folder);
   }
 }
 
-async function probe(sandbox: Sandbox, folder: string, port: number): Promise<string> {
-  const directory = join(folder, 'workspace');
-  const outside = join(folder, 'outside');
-  await mkdir(directory);
+async function probe(sandbox: Sandbox): Promise<string> {
+  await using folder = await temporaryFolder('self-test');
+  const outside = join(folder.path, 'outside');
   await writeFile(outside, '');
+  await using server = createServer((socket) => socket.destroy());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
   const script = `
     if cat "$OUTSIDE" 2>/dev/null; then echo 'a command read a file outside its workspace'
     elif (: </dev/tcp/127.0.0.1/${port}) 2>/dev/null; then echo 'a command reached a port on the host'
     else touch written && echo confined; fi`;
 
-  const scratch = join(folder, 'scratch');
-  const env = { OUTSIDE: outside };
-  const session = await sandbox.open({
-    directory,
-    root: '/workspace',
-    scratch,
-    layers: [],
-    readOnly: [],
-    env,
-  });
-  try {
-    const { outputFile, exitCode } = await session.run({ script, timeoutMs: 30_000 });
-    return (await readFile(outputFile, 'utf8')).trim() || `a command ended with exit code ${exitCode}`;
-  } finally {
-    await session.close();
-  }
+  await using session = await openEmptySession(sandbox, { env: { OUTSIDE: outside } });
+  const { outputFile, exitCode } = await session.run({ script, timeoutMs: 30_000 });
+  return (await readFile(outputFile, 'utf8')).trim() || `a command ended with exit code ${exitCode}`;
 }
 
 function explain(cause: string): string {

@@ -52,6 +52,12 @@ export async function createSession(
     return { ended };
   }
 
+  async function close(): Promise<void> {
+    closing.abort(new MusterError('The sandbox has been closed.'));
+    await Promise.all(running);
+    await confinement.release();
+  }
+
   return {
     root: confinement.root,
     async run({ script, timeoutMs, signal: own }) {
@@ -72,10 +78,7 @@ export async function createSession(
         },
       };
     },
-    async close() {
-      closing.abort(new MusterError('The sandbox has been closed.'));
-      await Promise.all(running);
-      await confinement.release();
-    },
+    close,
+    [Symbol.asyncDispose]: close,
   };
 }

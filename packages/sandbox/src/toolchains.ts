@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { childrenOf, isProgram, isWithin, searchPath } from './paths.ts';
+import { childrenOf, isProgram, contains, searchPath } from './paths.ts';
 import { systemPaths } from './system-paths.ts';
 import { versionManagers } from './version-managers.ts';
 
@@ -47,13 +47,13 @@ export function findToolchains(env: NodeJS.ProcessEnv): Toolchains {
   const prefixes = [
     ...new Set([...candidates.flatMap((folder) => prefixOf(folder, home)), ...managers.prefixes]),
   ]
-    .filter((prefix) => !isWithin('/usr', realpathSync(prefix)))
-    .filter((prefix) => !isWithin(prefix, home));
+    .filter((prefix) => !contains('/usr', realpathSync(prefix)))
+    .filter((prefix) => !contains(prefix, home));
 
   const parts = prefixes.flatMap(childrenOf).filter((path) => PREFIX_PARTS.test(basename(path)));
   const wanted = [...system.visible, ...managers.visible, ...parts, ...programs.map(({ target }) => target)];
-  const visible = outermost(wanted.filter((path) => existsSync(path) && !isWithin(realpathSync(path), home)));
-  const isVisible = (path: string): boolean => visible.some((folder) => isWithin(folder, path));
+  const visible = outermost(wanted.filter((path) => existsSync(path) && !contains(realpathSync(path), home)));
+  const isVisible = (path: string): boolean => visible.some((folder) => contains(folder, path));
   const links = programs.filter(({ path }) => !isVisible(path));
 
   const secrets = [...prefixes, '/usr/share/maven'].map((prefix) => join(prefix, 'conf/settings.xml'));
@@ -71,7 +71,7 @@ export function findToolchains(env: NodeJS.ProcessEnv): Toolchains {
 
 /** The nearest folder above that is plainly an installed toolchain, if there is one. */
 function prefixOf(folder: string, home: string): string[] {
-  for (let prefix = dirname(folder); !isWithin(prefix, home); prefix = dirname(prefix)) {
+  for (let prefix = dirname(folder); !contains(prefix, home); prefix = dirname(prefix)) {
     if (prefix === join(home, '.local') || isProject(prefix)) return [];
     const marked = PREFIX_MARKERS.some((marker) => existsSync(join(prefix, marker)));
     if (marked && isProject(dirname(prefix))) return [];

@@ -14,7 +14,7 @@ export interface Feed {
   announce?(transaction: Sql, runId: string): Promise<void>;
   /** Called once that transaction is committed. */
   flush?(): Promise<void>;
-  watch(listener: (runId: string) => void): () => void;
+  watch(listener: (runId: string) => void): Disposable;
 }
 
 /** Everything that differs between SQLite and PostgreSQL. */

@@ -40,11 +40,12 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   const queue = new JobQueue({ sql, backlog, backlogSql, log });
 
   let closed: Promise<void> | undefined;
-  async function close(): Promise<void> {
+  async function shutDown(): Promise<void> {
     await queue.stop();
     if (backlogSql !== sql) await backlogSql.destroy();
     await database.close();
   }
+  const close = (): Promise<void> => (closed ??= shutDown());
 
   return {
     runs: createRuns(database, queue),
@@ -54,6 +55,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
     records: (collection, schema) => createRecords(sql, queue, collection, schema),
     census: () => takeCensus(sql, backlog),
     compact: () => compact(database),
-    close: () => (closed ??= close()),
+    close,
+    [Symbol.asyncDispose]: close,
   };
 }

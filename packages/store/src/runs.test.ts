@@ -116,7 +116,7 @@ onBothDatabases((newPlace) => {
     const { runs } = await place.open();
     const seen: number[] = [];
     const stopped = vi.fn();
-    runs.watch(stopped)();
+    runs.watch(stopped)[Symbol.dispose]();
     runs.watch(() => {
       throw new Error('A broken view');
     });

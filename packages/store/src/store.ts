@@ -79,8 +79,8 @@ export interface Runs {
   rewrite(events: RunEvent[]): Promise<void>;
   /** Newest first. */
   list(filter: RunFilter): Promise<RunRow[]>;
-  /** Hears of every append, from any worker, after it is committed, and at times twice. Returns the way to stop. */
-  watch(listener: (runId: string) => void): () => void;
+  /** Hears of every append, from any worker, after it is committed, and at times twice. */
+  watch(listener: (runId: string) => void): Disposable;
 }
 
 /** Small documents that a host keeps beside runs: deliveries, what it has published, whom it has refused. */
@@ -111,7 +111,7 @@ export interface Census {
   jobs: JobCount[];
 }
 
-export interface Store {
+export interface Store extends AsyncDisposable {
   runs: Runs;
   summaries: Summaries;
   queue: Queue;

@@ -15,9 +15,9 @@ export class Watchers {
     return this.#listeners.size > 0;
   }
 
-  add(listener: Listener): () => void {
+  add(listener: Listener): Disposable {
     this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return { [Symbol.dispose]: () => this.#listeners.delete(listener) };
   }
 
   tell(subject: string): void {

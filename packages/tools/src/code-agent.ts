@@ -1,14 +1,13 @@
 import { once } from 'node:events';
-import { mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { createServer, type Server, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { clip, type CodeFile, MusterError } from '@muster/events';
 import { generateTool, requestsOf, type Runtime } from '@muster/runner';
-import { removeFolder, type Sandbox, type Session } from '@muster/sandbox';
+import { type Sandbox, type Session, temporaryFolder } from '@muster/sandbox';
 import { z } from 'zod';
-import { feeding, sandboxedProgram } from './sandboxed.ts';
+import { feeding, OWN_NODE, sandboxedProgram } from './sandboxed.ts';
 
 /** All that one agent may send, since it is held in memory and stored. */
 const MOST_BYTES = 16 * 1024 * 1024;
@@ -25,24 +24,21 @@ const messageSchema = z.union([
 
 /** Runs a code agent in a sandbox that holds its own files and nothing else, and gives its report. */
 export async function runCodeAgent(sandbox: Sandbox, files: CodeFile[], runtime: Runtime): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), 'muster-agent-'));
-  const directory = join(folder, 'agent');
-  const proxySocket = join(folder, 'socket');
+  await using folder = await temporaryFolder('agent');
+  const directory = join(folder.path, 'agent');
+  await layOut(directory, files);
+
+  const proxySocket = join(folder.path, 'socket');
   const server = createServer();
   server.maxConnections = 1;
-  let session: Session | undefined;
-  try {
-    await layOut(directory, files);
-    await once(server.listen(proxySocket), 'listening');
-    const scratch = join(folder, 'scratch');
-    const enclosure = { directory, scratch, root: '/agent', layers: [], readOnly: [], env: {}, proxySocket };
-    session = await sandbox.open(enclosure);
-    return await supervise(session, server, files, runtime);
-  } finally {
-    await session?.close();
-    server.close();
-    await removeFolder(folder);
-  }
+  // Disposing of the server itself would wait for a connection that nobody is reading.
+  using _listening = { [Symbol.dispose]: () => server.close() };
+  await once(server.listen(proxySocket), 'listening');
+
+  const scratch = join(folder.path, 'scratch');
+  const enclosure = { directory, scratch, root: '/agent', layers: [], readOnly: [], env: {}, proxySocket };
+  await using session = await sandbox.open(enclosure);
+  return await supervise(session, server, files, runtime);
 }
 
 async function layOut(directory: string, files: CodeFile[]): Promise<void> {
@@ -64,7 +60,7 @@ async function supervise(
   const order = JSON.stringify(JSON.stringify({ task, input, prompts }));
   const program = `const order = JSON.parse(${order});\n${await sandboxedProgram('code-agent.js')}`;
   // With the sandbox's proxy variables, a `fetch` would wait for ever on Muster's socket rather than fail.
-  const node = `env -i MUSTER_SOCKET="$http_proxy" '${process.execPath.replaceAll("'", `'\\''`)}' --no-warnings --input-type=module`;
+  const node = `env -i MUSTER_SOCKET="$http_proxy" ${OWN_NODE} --no-warnings`;
 
   const connected = new Promise<Socket>((resolve) => server.once('connection', resolve));
   const exited = session.run({ script: feeding(node, program), timeoutMs: timeMs, signal: runtime.signal });

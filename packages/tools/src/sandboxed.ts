@@ -1,8 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import type { CommandResult } from '@muster/sandbox';
+import { type CommandResult, shellQuote } from '@muster/sandbox';
 import type { z } from 'zod';
 
 const MARK = '\n@muster-answer ';
+
+/** Muster's own Node, since the project's may be old or missing. It reads a module from its input. */
+export const OWN_NODE = `${shellQuote(process.execPath)} --input-type=module`;
 
 /** The text of one of our programs that run inside the sandbox. The build copies their folder beside the bundle. */
 export function sandboxedProgram(name: string): Promise<string> {

@@ -1,9 +1,5 @@
 import { DatabaseSync } from 'node:sqlite';
 
-export interface Lock {
-  release(): void;
-}
-
 const sqliteBusy = 5;
 /** A connection that was collected as garbage would let go of its lock. */
 const held = new Set<DatabaseSync>();
@@ -12,7 +8,7 @@ const held = new Set<DatabaseSync>();
  * Undefined while another holds it. SQLite is Node's only way to a kernel file lock, which ends with its
  * process however that dies, and so needs no process ids and no heartbeat.
  */
-export function tryLock(file: string): Lock | undefined {
+export function tryLock(file: string): Disposable | undefined {
   const connection = new DatabaseSync(file);
   try {
     connection.exec('PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
@@ -23,7 +19,7 @@ export function tryLock(file: string): Lock | undefined {
   }
   held.add(connection);
   return {
-    release() {
+    [Symbol.dispose]() {
       if (held.delete(connection)) connection.close();
     },
   };

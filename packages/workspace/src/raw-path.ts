@@ -24,8 +24,9 @@ export function joinRecords(records: RawPath[]): Buffer {
   return bytesOf(records.map((record) => `${record}\0`).join(''));
 }
 
+/** By their spelling alone, so both must be normal. The root may be `.` or empty. */
 export function isWithin(path: string, folder: string): boolean {
-  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+  return folder === '' || folder === '.' || path === folder || path.startsWith(`${folder}/`);
 }
 
 /** The folders that lead to a path, outermost first. */

@@ -46,7 +46,7 @@ export interface Output extends CommandResult {
 }
 
 /** One agent's checkout. */
-export interface Workspace {
+export interface Workspace extends AsyncDisposable {
   /** Where commands see it. */
   readonly root: string;
   readonly files: Files;

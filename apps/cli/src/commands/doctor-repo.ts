@@ -1,13 +1,13 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
-  type Engine,
   openEngine,
   type Operator,
   projectRoot,
   readConfiguration,
   readerOf,
   readOperator,
+  SETTINGS_PATH,
   SETTINGS_PATHS,
 } from '@muster/engine';
 import { MusterError, type Policy } from '@muster/events';
@@ -16,15 +16,10 @@ import { examineProject } from '../doctor/project.ts';
 import { examine, Report } from '../doctor/report.ts';
 import { dim, plain, print } from '../terminal.ts';
 
-const PATH = '.github/muster.yml';
-
 /** Tries the project in the sandbox with no model: by its own settings, or else by a draft made from its workflows. */
 export async function doctorRepo({ write = false }: { write?: boolean }): Promise<void> {
-  const engine = await openEngine({ operator: await readOperator(process.env) });
-  await tryProject(engine, projectRoot('.'), write).finally(() => engine.store.close());
-}
-
-async function tryProject(engine: Engine, root: string, write: boolean): Promise<void> {
+  await using engine = await openEngine({ operator: await readOperator(process.env) });
+  const root = projectRoot('.');
   const [existing] = await readerOf(root)(SETTINGS_PATHS);
   if (existing && write)
     throw new MusterError(`${existing.path} exists already, and is never overwritten. Leave out --write.`);
@@ -44,10 +39,12 @@ async function tryProject(engine: Engine, root: string, write: boolean): Promise
   report.add(...faults);
 
   if (write) {
-    await mkdir(dirname(join(root, PATH)), { recursive: true });
-    await writeFile(join(root, PATH), draft, { flag: 'wx' });
+    await mkdir(dirname(join(root, SETTINGS_PATH)), { recursive: true });
+    await writeFile(join(root, SETTINGS_PATH), draft, { flag: 'wx' });
   }
-  const next = write ? `Saved as ${PATH}` : `\`muster doctor --repo --write\` saves this as ${PATH}`;
+  const next = write
+    ? `Saved as ${SETTINGS_PATH}`
+    : `\`muster doctor --repo --write\` saves this as ${SETTINGS_PATH}`;
   print(
     `\n${dim(`${existing ? 'For comparison, the workflows suggest' : next}:`)}\n\n${plain(draft).trimEnd()}`,
   );
@@ -61,7 +58,9 @@ async function policyToTry(
   draft: string,
 ): Promise<Policy> {
   const drafted = await readConfiguration(operator, async (paths) =>
-    paths.includes(PATH) ? [{ path: 'the draft', bytes: draft.length, content: Buffer.from(draft) }] : [],
+    paths.includes(SETTINGS_PATH)
+      ? [{ path: 'the draft', bytes: draft.length, content: Buffer.from(draft) }]
+      : [],
   );
   const { settings, broken } = rootWithSettings
     ? await readConfiguration(operator, readerOf(rootWithSettings))

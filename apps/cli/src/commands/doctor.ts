@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
@@ -45,9 +45,9 @@ async function examineWith(operator: Operator, report: Report): Promise<Finding[
   const { policy } = (await readConfiguration(operator, async () => [])).settings;
 
   // A home of its own lets the rest be checked when the database is at fault, and a fallback would hide a broken route.
-  const scratch = await mkdtemp(join(tmpdir(), 'muster-doctor-'));
-  const engine = await openEngine({
-    operator: { env, home: scratch, settings: { ...settings, fallbacks: {} } },
+  await using scratch = await mkdtempDisposable(join(tmpdir(), 'muster-doctor-'));
+  await using engine = await openEngine({
+    operator: { env, home: scratch.path, settings: { ...settings, fallbacks: {} } },
   });
   const findings = await Promise.all([
     examine('sandbox', () => examineSandbox(engine)),
@@ -56,8 +56,7 @@ async function examineWith(operator: Operator, report: Report): Promise<Finding[
     examineModels(engine, settings, policy),
     env.APP_ID ? examine('App', () => examineApp(operator)) : [NO_APP],
   ]);
-  await engine.store.close();
-  await rm(scratch, { recursive: true });
+
   return findings.flat();
 }
 

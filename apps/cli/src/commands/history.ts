@@ -1,5 +1,5 @@
 import { formatDollars } from '@muster/budget';
-import { openMuster, type LocalMuster } from '@muster/engine';
+import { openMuster } from '@muster/engine';
 import { type Decision, isUndecided, totalCost } from '@muster/events';
 import { columns, plainLine, print } from '../terminal.ts';
 import { decisionNote, resultView } from '../views/result.ts';
@@ -7,51 +7,43 @@ import { callLine } from '../views/steps.ts';
 
 const RUNS_LISTED = 30;
 
-export function listRuns(): Promise<void> {
-  return withMuster(async (muster) => {
-    const rows = (await muster.runs(RUNS_LISTED)).map((tree) => {
-      const { id, spec, status, queuedAt, decision } = tree.state;
-      const change = decision?.kind ?? (isUndecided(tree.state) ? 'undecided' : '');
-      const when = new Date(queuedAt).toLocaleString('sv').slice(0, 16);
-      return [
-        id,
-        when,
-        spec.agent.name,
-        status,
-        formatDollars(totalCost(tree)),
-        change,
-        plainLine(spec.task, 50),
-      ];
-    });
-    print(
-      rows.length > 0
-        ? columns([['RUN', 'STARTED', 'AGENT', 'STATUS', 'COST', 'CHANGE', 'TASK'], ...rows])
-        : 'No runs yet.',
-    );
+export async function listRuns(): Promise<void> {
+  await using muster = await openMuster();
+  const rows = (await muster.runs(RUNS_LISTED)).map((tree) => {
+    const { id, spec, status, queuedAt, decision } = tree.state;
+    const change = decision?.kind ?? (isUndecided(tree.state) ? 'undecided' : '');
+    const when = new Date(queuedAt).toLocaleString('sv').slice(0, 16);
+    return [
+      id,
+      when,
+      spec.agent.name,
+      status,
+      formatDollars(totalCost(tree)),
+      change,
+      plainLine(spec.task, 50),
+    ];
   });
+  print(
+    rows.length > 0
+      ? columns([['RUN', 'STARTED', 'AGENT', 'STATUS', 'COST', 'CHANGE', 'TASK'], ...rows])
+      : 'No runs yet.',
+  );
 }
 
-export function show(id: string): Promise<void> {
-  return withMuster(async (muster) => {
-    const tree = await muster.show(id);
-    for (const { request, target = '', result } of tree.state.calls) {
-      if (result) print(callLine(request.toolName, target, result));
-    }
-    print(`\n${resultView(tree, { home: muster.home, isWhole: true })}`);
-  });
+export async function show(id: string): Promise<void> {
+  await using muster = await openMuster();
+  const tree = await muster.show(id);
+  for (const { request, target = '', result } of tree.state.calls) {
+    if (result) print(callLine(request.toolName, target, result));
+  }
+  print(`\n${resultView(tree, { home: muster.home, isWhole: true })}`);
 }
 
-export function decide(id: string, decision: Decision): Promise<void> {
-  return withMuster(async (muster) => {
-    const { state } = await muster.show(id);
-    await muster.decide(id, decision);
-    print(decisionNote(state, decision));
-    if (state.decision?.outcome && state.decision.kind === 'keep')
-      print(`The branch that you kept is still there: git branch -D ${state.spec.branch}`);
-  });
-}
-
-async function withMuster(use: (muster: LocalMuster) => Promise<void>): Promise<void> {
-  const muster = await openMuster();
-  await use(muster).finally(() => muster.close());
+export async function decide(id: string, decision: Decision): Promise<void> {
+  await using muster = await openMuster();
+  const { state } = await muster.show(id);
+  await muster.decide(id, decision);
+  print(decisionNote(state, decision));
+  if (state.decision?.outcome && state.decision.kind === 'keep')
+    print(`The branch that you kept is still there: git branch -D ${state.spec.branch}`);
 }

@@ -34,23 +34,19 @@ export async function run(agent: string, task: string, flags: RunFlags): Promise
   const subject = flags.pr === undefined ? undefined : (await import('@muster/github')).pullSubject(flags.pr);
   const prompts = isInteractive && !flags.json ? await import('../prompts.ts') : undefined;
   const stop = interruption();
-  const muster = await openMuster({
+  await using muster = await openMuster({
     confirmCommand: prompts && ((script, problem) => prompts.confirmCommand(script, problem, stop)),
   });
-  try {
-    const onEvent = flags.json ? jsonLines(print) : stepLines(print, flags.inPlace ?? false);
-    const tree = await muster.run({
-      ...options,
-      subject,
-      signal: stop.signal,
-      onEvent,
-      onQuestion: prompts && ((question, moot) => prompts.askQuestion(question, stop, moot)),
-    });
-    if (tree.state.status !== 'completed') process.exitCode = 1;
-    if (!flags.json) await conclude(muster, tree, prompts);
-  } finally {
-    await muster.close();
-  }
+  const onEvent = flags.json ? jsonLines(print) : stepLines(print, flags.inPlace ?? false);
+  const tree = await muster.run({
+    ...options,
+    subject,
+    signal: stop.signal,
+    onEvent,
+    onQuestion: prompts && ((question, moot) => prompts.askQuestion(question, stop, moot)),
+  });
+  if (tree.state.status !== 'completed') process.exitCode = 1;
+  if (!flags.json) await conclude(muster, tree, prompts);
 }
 
 /** Shows the result, and asks what should become of its change. */

@@ -17,32 +17,28 @@ export async function team(objective: string, flags: TeamFlags): Promise<void> {
   const options = { team: teamOf(objective, flags), ...limitsOf(flags) };
   const prompts = isInteractive ? await import('../prompts.ts') : undefined;
   const stop = interruption();
-  const muster = await openMuster({
+  await using muster = await openMuster({
     confirmCommand: prompts && ((script, problem) => prompts.confirmCommand(script, problem, stop)),
   });
-  const piped = prompts ? undefined : createInterface({ input: process.stdin, signal: stop.signal });
+  using piped = prompts ? undefined : createInterface({ input: process.stdin, signal: stop.signal });
   const lines = piped?.[Symbol.asyncIterator]();
   const readLine: ReadLine = async () =>
     prompts
       ? (await prompts.askQuestion({ callId: '', kind: 'question', text: 'Your answer' }, stop, stop.signal))
           .text
       : (await lines?.next())?.value;
-  try {
-    const tree = await muster.team({
-      ...options,
-      signal: stop.signal,
-      onEvent: stepLines(print, false),
-      onQuestion: prompts && ((question, moot) => prompts.askQuestion(question, stop, moot)),
-      onProposal: (proposal) => askAbout(proposal, readLine),
-    });
-    const { id, status, result } = tree.state;
-    if (status !== 'completed') process.exitCode = 1;
-    if (result) await conclude(muster, tree, prompts);
-    else print(`No specialist has run. \`muster team --resume ${id}\` shows the card again.`);
-  } finally {
-    piped?.close();
-    await muster.close();
-  }
+
+  const tree = await muster.team({
+    ...options,
+    signal: stop.signal,
+    onEvent: stepLines(print, false),
+    onQuestion: prompts && ((question, moot) => prompts.askQuestion(question, stop, moot)),
+    onProposal: (proposal) => askAbout(proposal, readLine),
+  });
+  const { id, status, result } = tree.state;
+  if (status !== 'completed') process.exitCode = 1;
+  if (result) await conclude(muster, tree, prompts);
+  else print(`No specialist has run. \`muster team --resume ${id}\` shows the card again.`);
 }
 
 function teamOf(objective: string, { resume, retry }: TeamFlags): TeamOptions['team'] {

@@ -25,12 +25,10 @@ export async function examineSandbox(engine: Engine): Promise<string> {
 /** Opens it as Muster would, and writes to it. */
 export async function examineDatabase(home: string, databaseUrl: string | undefined): Promise<string> {
   try {
-    const store = await openStore({ home, databaseUrl });
+    await using store = await openStore({ home, databaseUrl });
     const probes = store.records('doctor', z.number());
-    await probes
-      .set('probe', Date.now())
-      .then(() => probes.delete('probe'))
-      .finally(() => store.close());
+    await probes.set('probe', Date.now());
+    await probes.delete('probe');
   } catch (error) {
     if (error instanceof MusterError || databaseUrl) throw error;
     throw new MusterError(

@@ -23,8 +23,7 @@ export async function examineModels(
           models: [{ name, by: 'request' }],
           thinking: [{ level: 'off', by: 'request' }],
         });
-        calls.set(choice.model, calls.get(choice.model) ?? tryModel(engine, choice));
-        await calls.get(choice.model);
+        await calls.getOrInsertComputed(choice.model, () => tryModel(engine, choice));
         const { fresh, output } = engine.models.describe(choice).rates;
         return `${choice.model} answered. $${fresh} in, $${output} out, a million tokens.`;
       });

@@ -19,17 +19,14 @@ export async function* examineProject(
   const problem = (await engine.shellProblem()) ?? (await repository.missingToolchain(commit, project));
   if (problem) throw new MusterError(problem);
 
-  const workspace = await repository.checkout({ commit, project, runsCommands: true, signal });
-  try {
-    const setup = await workspace.ready();
-    yield setupFinding(setup);
-    if (setup.failure) return;
-    if (project.verify.length === 0) yield { subject: 'check', status: 'warning', text: NO_CHECKS };
-    for (const script of project.verify)
-      yield await runCheck(workspace, { script, timeoutMs: commandTimeMs, signal });
-  } finally {
-    await workspace.close();
-  }
+  await using workspace = await repository.checkout({ commit, project, runsCommands: true, signal });
+
+  const setup = await workspace.ready();
+  yield setupFinding(setup);
+  if (setup.failure) return;
+  if (project.verify.length === 0) yield { subject: 'check', status: 'warning', text: NO_CHECKS };
+  for (const script of project.verify)
+    yield await runCheck(workspace, { script, timeoutMs: commandTimeMs, signal });
 }
 
 function setupFinding({ status, commands, durationMs, failure }: SetupReport): Finding {

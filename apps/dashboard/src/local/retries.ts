@@ -21,24 +21,22 @@ export function startRetries(env: Environment, signal: AbortSignal): Retries {
       throw new MusterError(
         `This run needs your GitHub token. Retry it in a terminal, with \`--pr ${url}\`.`,
       );
-    const muster = await openMuster({ directory: root, env });
+    await using muster = await openMuster({ directory: root, env });
     const { budget, ...options } = optionsAskedFor(spec);
-    await muster
-      .run({
-        ...options,
-        agent: spec.agent.name,
-        task: spec.task,
-        input: spec.input,
-        instructions: spec.instructions,
-        budgetUsd: budget && budget / DOLLAR,
-        review: spec.policy.review,
-        resume: spec.follows && id,
-        signal,
-        onEvent: ({ runId }) => onStart(runId),
-        // The answer comes from the browser, through the log.
-        onQuestion: () => new Promise(() => {}),
-      })
-      .finally(() => muster.close());
+    await muster.run({
+      ...options,
+      agent: spec.agent.name,
+      task: spec.task,
+      input: spec.input,
+      instructions: spec.instructions,
+      budgetUsd: budget && budget / DOLLAR,
+      review: spec.policy.review,
+      resume: spec.follows && id,
+      signal,
+      onEvent: ({ runId }) => onStart(runId),
+      // The answer comes from the browser, through the log.
+      onQuestion: () => new Promise(() => {}),
+    });
   }
 
   return {

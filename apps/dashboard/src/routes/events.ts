@@ -15,7 +15,7 @@ export function eventRoutes(backend: Backend): Hono<Visit> {
   return new Hono<Visit>().get('/events', (context) => {
     const response = streamSSE(context, async (stream) => {
       const changed = new Set<string>();
-      const unwatch = runs.watch((runId) => changed.add(runId));
+      using _watch = runs.watch((runId) => changed.add(runId));
       let toldAt = 0;
       try {
         for (; !stream.aborted && !backend.closing.aborted; await sleep(BATCH_MS)) {
@@ -35,8 +35,6 @@ export function eventRoutes(backend: Backend): Hono<Visit> {
         }
       } catch (error) {
         backend.log(error);
-      } finally {
-        unwatch();
       }
     });
     // A connection that is kept would hold up a shutdown, and nginx would otherwise buffer the stream.

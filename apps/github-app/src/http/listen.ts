@@ -30,9 +30,8 @@ export async function listen(
   return {
     url: `http://${name}:${(server.address() as AddressInfo).port}`,
     async [Symbol.asyncDispose]() {
-      const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      using _cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
       await server[Symbol.asyncDispose]();
-      clearTimeout(cutOff);
     },
   };
 }

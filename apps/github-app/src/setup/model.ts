@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Environment, openEngine, readOperator, tryModel } from '@muster/engine';
@@ -35,16 +35,11 @@ export async function tryKey(form: Form, env: Environment): Promise<TriedModel> 
 async function callFastModel(env: Environment): Promise<{ name: string; cost: number }> {
   // A fallback would hide a bad key, and the server's own database may be elsewhere.
   const settings = { ...(await readOperator(env)).settings, fallbacks: {} };
-  const home = await mkdtemp(join(tmpdir(), 'muster-setup-'));
-  const engine = await openEngine({ operator: { env, home, settings } });
-  try {
-    const choice = engine.models.choose({
-      models: [{ name: 'fast', by: 'request' }],
-      thinking: [{ level: 'off', by: 'request' }],
-    });
-    return { name: choice.model, cost: await tryModel(engine, choice) };
-  } finally {
-    await engine.store.close();
-    await rm(home, { recursive: true });
-  }
+  await using home = await mkdtempDisposable(join(tmpdir(), 'muster-setup-'));
+  await using engine = await openEngine({ operator: { env, home: home.path, settings } });
+  const choice = engine.models.choose({
+    models: [{ name: 'fast', by: 'request' }],
+    thinking: [{ level: 'off', by: 'request' }],
+  });
+  return { name: choice.model, cost: await tryModel(engine, choice) };
 }

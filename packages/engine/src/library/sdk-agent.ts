@@ -122,7 +122,7 @@ function ruledTools(
       hostedTool({ name: toolName, description: '' }, (asked, { callId }) =>
         resultOfCall(() => {
           if (!isDeepStrictEqual(asked, request.input)) throw new Error('It no longer wants this call.');
-          const outcome = Promise.resolve().then(act).then(finalValue);
+          const outcome = Promise.try(act).then(finalValue);
           outcomes.set(callId, outcome);
           return outcome;
         }),

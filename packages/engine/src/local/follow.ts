@@ -5,7 +5,7 @@ import type { Store } from '@muster/store';
 export async function* follow(store: Store, rootId: string): AsyncGenerator<RunEvent> {
   const seen = new Map<string, number>();
   let changed = Promise.withResolvers<void>();
-  const unwatch = store.runs.watch((runId) => {
+  using _watch = store.runs.watch((runId) => {
     if (runId.startsWith(rootId)) changed.resolve();
   });
 
@@ -27,13 +27,10 @@ export async function* follow(store: Store, rootId: string): AsyncGenerator<RunE
 
   /** Unfinished runs, and the parent of each. */
   const open = new Map<string, string | undefined>([[rootId, undefined]]);
-  try {
-    while (open.has(rootId)) {
-      changed = Promise.withResolvers();
-      yield* news(rootId);
-      if (open.has(rootId)) await changed.promise;
-    }
-  } finally {
-    unwatch();
+
+  while (open.has(rootId)) {
+    changed = Promise.withResolvers();
+    yield* news(rootId);
+    if (open.has(rootId)) await changed.promise;
   }
 }

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { userInfo } from 'node:os';
 import {
   type AgentDefinition,
@@ -166,8 +167,7 @@ export async function attend(
 ): Promise<void> {
   const stop = (): void => void lifecycle.stop(id, userName());
   const ask: Ask = options.onQuestion ?? (async () => ({ approved: false }));
-  options.signal?.addEventListener('abort', stop);
-  if (options.signal?.aborted) stop();
+  using _stops = options.signal && addAbortListener(options.signal, stop);
   try {
     for await (const event of follow(engine.store, id)) {
       options.onEvent?.(event);
@@ -180,8 +180,6 @@ export async function attend(
   } catch (error) {
     stop();
     throw error;
-  } finally {
-    options.signal?.removeEventListener('abort', stop);
   }
 }
 

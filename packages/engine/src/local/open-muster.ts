@@ -5,7 +5,7 @@ import { runTeamLocally, type TeamOptions } from './local-team.ts';
 import { closeProject, openProject, type ProjectOptions, workOn } from './open-project.ts';
 
 /** What the terminal and the local dashboard work through. Users' code has the smaller `createMuster()`. */
-export interface LocalMuster {
+export interface LocalMuster extends AsyncDisposable {
   /** Where runs are stored. */
   home: string;
   /** Rejects only when the run cannot start. Once it has, any ending is a result. */
@@ -23,6 +23,7 @@ export async function openMuster(options: ProjectOptions = {}): Promise<LocalMus
   const project = await openProject(options);
   const { engine, lifecycle, root } = project;
   await workOn(project);
+  const close = (): Promise<void> => closeProject(project);
 
   return {
     home: engine.operator.home,
@@ -35,6 +36,7 @@ export async function openMuster(options: ProjectOptions = {}): Promise<LocalMus
       const rows = await engine.store.runs.list({ parent: null, limit });
       return Promise.all(rows.map(({ id }) => lifecycle.tree(id)));
     },
-    close: () => closeProject(project),
+    close,
+    [Symbol.asyncDispose]: close,
   };
 }

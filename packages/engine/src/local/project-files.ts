@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { MusterError } from '@muster/events';
 import { type AgentFile, MAX_AGENT_FILE_BYTES, readAgentFolder, stripHeader } from '@muster/registry';
+import { contains } from '@muster/sandbox';
 import type { FileReader, Operator } from '../configuration.ts';
 
 /** The top of the git checkout that holds a folder, or the folder itself outside one. */
@@ -31,7 +32,7 @@ export async function readInstructions({ home }: Operator, root: string, path: s
   const allowed = await Promise.all(
     [root, ...shared].filter((folder) => existsSync(folder)).map((folder) => realpath(folder)),
   );
-  if (!allowed.some((folder) => file.path.startsWith(folder + sep))) {
+  if (!allowed.some((folder) => contains(folder, file.path))) {
     throw new MusterError(
       `${path} is outside the project. Move it there, or to ${join(home, 'agents')} or ${join(home, 'skills')}.`,
     );

@@ -27,17 +27,14 @@ export async function putQuestion(
       (now) => now?.callId !== callId && moot.abort(),
       () => {},
     );
-  const unwatch = store.runs.watch((changed) => changed === runId && look());
-  try {
-    look();
-    const answer = await Promise.race([
-      ask(question, moot.signal),
-      once(moot.signal, 'abort').then(() => undefined),
-    ]);
-    return answer && !moot.signal.aborted ? { callId, answer } : undefined;
-  } finally {
-    unwatch();
-  }
+  using _watch = store.runs.watch((changed) => changed === runId && look());
+
+  look();
+  const answer = await Promise.race([
+    ask(question, moot.signal),
+    once(moot.signal, 'abort').then(() => undefined),
+  ]);
+  return answer && !moot.signal.aborted ? { callId, answer } : undefined;
 }
 
 /** Another process's control is in the log, but its job went to that process's own queue. */

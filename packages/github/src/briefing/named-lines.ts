@@ -29,7 +29,7 @@ export async function describeNamedLines(
       inRepository(posix.join(folder, spelled), files) ??
       inRepository(spelled, files) ??
       inMember(spelled, files);
-    if (path && !places.has(path)) places.set(path, Number(line));
+    if (path) places.getOrInsert(path, Number(line));
   }
   if (places.size === 0) return undefined;
 

@@ -22,7 +22,7 @@ import { programOf, runtimeOf } from './runtime.ts';
 export async function runAgentToEnd(run: Run): Promise<void> {
   const { journal, state } = run;
   const earlier = await earlierRuns(run.services.store, state);
-  const workspace = await (state.start
+  await using workspace = await (state.start
     ? openWorkspace(run, state.start.commit, state.change)
     : begin(run, earlier));
   const snapshot = (): Promise<Change | undefined> => snapshotOf(state, workspace);
@@ -71,7 +71,6 @@ export async function runAgentToEnd(run: Run): Promise<void> {
     throw error;
   } finally {
     await Promise.allSettled(closers.map((close) => close()));
-    await workspace?.close();
   }
 }
 

@@ -32,6 +32,23 @@ export async function openWorkspace(
   return workspace;
 }
 
+/** For work that Muster does on the files itself, and so needs nothing installed. */
+export function filesOnly(
+  { policy, source }: RunSpec,
+  commit: string,
+  change: Change | undefined,
+  signal: AbortSignal,
+): CheckoutOptions {
+  return {
+    commit,
+    change: unlessEmpty(change),
+    project: policy.project,
+    fork: source.fork,
+    runsCommands: false,
+    signal,
+  };
+}
+
 /** A preview needs the project installed only when there is a dev server to start. */
 function needsSession({ agent, policy }: RunSpec): boolean {
   const hasServer = policy.project.services.some(({ port }) => port !== undefined);

@@ -1,6 +1,7 @@
-import { type Change, changesFiles, type RunState, unlessEmpty } from '@muster/events';
+import { type Change, changesFiles, type RunState } from '@muster/events';
 import type { AgentOutcome } from '@muster/tools';
 import type { Repository, Workspace } from '@muster/workspace';
+import { filesOnly } from '../agent/open-workspace.ts';
 import type { Site } from '../host.ts';
 import type { HeldJournal } from '../worker/journal.ts';
 
@@ -41,23 +42,13 @@ export async function rescueChildrensWork(
   });
   if (!state.start || unmerged.length === 0) return [];
 
-  const options = {
-    commit: state.start.commit,
-    change: unlessEmpty(state.change),
-    project: state.spec.policy.project,
-    fork: state.spec.source.fork,
-    runsCommands: false,
-    signal: new AbortController().signal,
-  };
-  const workspace = await (site.checkout?.(options) ?? site.repository.checkout(options));
-  try {
-    const conflicts: string[] = [];
-    for (const child of unmerged) {
-      conflicts.push(...((await mergeChild(site.repository, workspace, child))?.conflicts ?? []));
-    }
-    await journal.append({ type: 'workspace_saved', change: await workspace.snapshot() });
-    return [...new Set(conflicts)];
-  } finally {
-    await workspace.close();
+  const options = filesOnly(state.spec, state.start.commit, state.change, new AbortController().signal);
+  await using workspace = await (site.checkout?.(options) ?? site.repository.checkout(options));
+
+  const conflicts: string[] = [];
+  for (const child of unmerged) {
+    conflicts.push(...((await mergeChild(site.repository, workspace, child))?.conflicts ?? []));
   }
+  await journal.append({ type: 'workspace_saved', change: await workspace.snapshot() });
+  return [...new Set(conflicts)];
 }

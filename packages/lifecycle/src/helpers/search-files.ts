@@ -1,7 +1,8 @@
-import { unlessEmpty, untrusted } from '@muster/events';
+import { untrusted } from '@muster/events';
 import { mayRead, rulesOf } from '@muster/runner';
-import type { SearchMatch } from '@muster/workspace';
+import { isWithin, type SearchMatch } from '@muster/workspace';
 import { z } from 'zod';
+import { filesOnly } from '../agent/open-workspace.ts';
 import type { Run } from '../run.ts';
 import { keywordsOf, rankByKeywords } from './keywords.ts';
 
@@ -20,29 +21,18 @@ export async function searchFiles({ state: { spec }, site, signal }: Run, input:
   const rules = rulesOf(spec);
   const include = (found: string): boolean => mayRead(rules, found);
 
-  const workspace = await site.repository.checkout({
-    commit: spec.source.commit,
-    change: unlessEmpty(spec.startFrom),
-    project: spec.policy.project,
-    fork: spec.source.fork,
-    runsCommands: false,
-    signal,
-  });
-  try {
-    const folder = await workspace.files.resolve(path || '.');
-    const paths = (await workspace.files.glob('**', signal)).filter(
-      (found) => folder === '.' || `${found}/`.startsWith(`${folder}/`),
-    );
-    const matches: SearchMatch[] = [];
-    // One search a word, so that a common word cannot crowd out a rare one.
-    for (const pattern of keywords) {
-      const search = { pattern, path: folder, ignoreCase: true, include, limit: MATCHES_A_KEYWORD, signal };
-      matches.push(...(await workspace.files.search(search)).matches);
-    }
-    return describeCandidates(paths, matches, keywords, include);
-  } finally {
-    await workspace.close();
+  await using workspace = await site.repository.checkout(
+    filesOnly(spec, spec.source.commit, spec.startFrom, signal),
+  );
+  const folder = await workspace.files.resolve(path || '.');
+  const paths = (await workspace.files.glob('**', signal)).filter((found) => isWithin(found, folder));
+  const matches: SearchMatch[] = [];
+  // One search a word, so that a common word cannot crowd out a rare one.
+  for (const pattern of keywords) {
+    const search = { pattern, path: folder, ignoreCase: true, include, limit: MATCHES_A_KEYWORD, signal };
+    matches.push(...(await workspace.files.search(search)).matches);
   }
+  return describeCandidates(paths, matches, keywords, include);
 }
 
 function describeCandidates(

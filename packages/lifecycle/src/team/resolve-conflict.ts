@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { type Change, diffOf, type RunState, unlessEmpty } from '@muster/events';
 import { Waiting } from '@muster/runner';
 import { resolverAgent, resolverTask } from '@muster/team-planner';
+import { filesOnly } from '../agent/open-workspace.ts';
 import { startChild } from '../children/children.ts';
 import { readRun } from '../logs.ts';
 import type { Run } from '../run.ts';
@@ -69,21 +70,9 @@ async function startResolver(
 }
 
 async function withMarkers({ state, site, signal }: Run, { since, ours, theirs }: Sides): Promise<Change> {
-  const { policy, source } = state.spec;
-  const workspace = await site.repository.checkout({
-    commit: ours.base,
-    change: unlessEmpty(ours),
-    project: policy.project,
-    fork: source.fork,
-    runsCommands: false,
-    signal,
-  });
-  try {
-    await workspace.absorb(theirs, unlessEmpty(since));
-    return await workspace.snapshot();
-  } finally {
-    await workspace.close();
-  }
+  await using workspace = await site.repository.checkout(filesOnly(state.spec, ours.base, ours, signal));
+  await workspace.absorb(theirs, unlessEmpty(since));
+  return await workspace.snapshot();
 }
 
 /** The files are believed, not the report. Some conflicts leave no markers, so it must also have changed something. */

@@ -64,7 +64,8 @@ async function work(
   job: JobAttempt,
 ): Promise<void> {
   const { state } = journal;
-  const { signal, timeShort, release } = watchForInterruptions(services.store, journal, usedMs, job.signal);
+  using interruptions = watchForInterruptions(services.store, journal, usedMs, job.signal);
+  const { signal, timeShort } = interruptions;
   let site: Site | undefined;
   try {
     if (state.stoppedBy && !state.start && !state.spec.startFrom) throw new Stopped(state.stoppedBy);
@@ -85,8 +86,6 @@ async function work(
     if (delayMs !== undefined) return await journal.append({ type: 'run_waiting', on: 'worker', delayMs });
     if (job.attempt < MOST_ATTEMPTS) throw error;
     await endEarly({ services, journal, site }, new MusterError(`Muster met a fault: ${messageOf(error)}`));
-  } finally {
-    release();
   }
 }
 

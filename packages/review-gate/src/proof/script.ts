@@ -1,5 +1,5 @@
 import type { Check, CiStep, Project } from '@muster/events';
-import { quote } from '@muster/workspace';
+import { shellQuote } from '@muster/workspace';
 
 const WORKSPACE = '${GITHUB_WORKSPACE}';
 /** A script may write to these, or read them, without a thought for where it runs. */
@@ -28,7 +28,7 @@ export function scriptOf(
   const builds = project.build.length > 0 ? [] : step.builds;
   const body = [
     ...variables.map(
-      ([name, value]) => `export ${name}=${value.split(WORKSPACE).map(quote).join(`"${WORKSPACE}"`)}`,
+      ([name, value]) => `export ${name}=${value.split(WORKSPACE).map(shellQuote).join(`"${WORKSPACE}"`)}`,
     ),
     // A build that cannot run here may not be needed, and one that is needed fails the step.
     ...builds.map((build) => `(${enter(build.folder)}${offline(build.command)}\n) >/dev/null 2>&1 || true`),
@@ -52,7 +52,7 @@ function inShell(
 ): string {
   if (!RUNS_IN_BASH.test(shell)) {
     const program = shell.replace(/^\S*\//, '').replace('{0}', '$TMPDIR/step');
-    return `printf '%s\\n' ${quote(command)} >"$TMPDIR/step"\n${program}`;
+    return `printf '%s\\n' ${shellQuote(command)} >"$TMPDIR/step"\n${program}`;
   }
   const options = [
     shell.includes('pipefail') && 'set -o pipefail',
@@ -62,5 +62,5 @@ function inShell(
 }
 
 function enter(folder: string | undefined): string {
-  return folder ? `cd ${quote(`./${folder}`)}\n` : '';
+  return folder ? `cd ${shellQuote(`./${folder}`)}\n` : '';
 }

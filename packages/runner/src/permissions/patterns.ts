@@ -11,9 +11,7 @@ export function normalisePath(path: string): string {
 
 export function matchesPath(rule: Rule, path: string): boolean {
   if (rule.pattern === '*') return true;
-  const matcher = pathMatchers.get(rule) ?? compilePathPattern(rule);
-  pathMatchers.set(rule, matcher);
-  return matcher(path);
+  return pathMatchers.getOrInsertComputed(rule, compilePathPattern)(path);
 }
 
 /** `git *` also matches a bare `git`. */

@@ -3,7 +3,7 @@ import { lstatSync, readlinkSync, statSync } from 'node:fs';
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { copyOnce, removeFolder } from '../folders.ts';
-import { isWithin, makeWayFor } from '../paths.ts';
+import { contains, makeWayFor } from '../paths.ts';
 import type { Enclosure } from '../sandbox.ts';
 import type { Toolchains } from '../toolchains.ts';
 
@@ -62,7 +62,7 @@ export async function fileSystemArguments(
   }
   for (const { source, path } of enclosure.readOnly) {
     const target = resolve(root, path);
-    if (isWithin(root, target) && !(await makeWayFor(directory, relative(root, target)))) continue;
+    if (contains(root, target) && !(await makeWayFor(directory, relative(root, target)))) continue;
     mounts.push(['--ro-bind', source, inside(target)]);
   }
   const emptied = toolchains.hidden.filter((path) => statSync(path).isDirectory() && path !== root);

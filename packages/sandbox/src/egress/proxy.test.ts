@@ -15,7 +15,7 @@ const echo: RequestListener = ({ method, headers }, response) =>
 
 async function behindProxy(options: Partial<EgressOptions>, authority = '') {
   const proxy = await openEgressProxy({ privateHosts: [], credentials: [], ...options });
-  onTestFinished(() => proxy.close());
+  onTestFinished(() => proxy[Symbol.asyncDispose]());
   const home = folderWith({ 'trusted.pem': proxy.certificate ?? authority });
   const { print } = await openShell(sandbox, {
     proxySocket: proxy.socket,

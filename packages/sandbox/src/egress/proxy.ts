@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { once, setMaxListeners } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import https from 'node:https';
 import { tmpdir } from 'node:os';
@@ -19,7 +19,7 @@ export interface EgressOptions extends EgressPolicy {
   trusted?: string[];
 }
 
-export interface EgressProxy {
+export interface EgressProxy extends AsyncDisposable {
   /** For `Enclosure.proxySocket`. */
   socket: string;
   /** Commands must trust this certificate to reach an HTTPS host that gets credentials. */
@@ -28,7 +28,6 @@ export interface EgressProxy {
   hosts: Set<string>;
   /** Why requests were refused or could not connect, since package managers seldom say. */
   problems: Set<string>;
-  close(): Promise<void>;
 }
 
 const ESTABLISHED = 'HTTP/1.1 200 Connection established\r\n\r\n';
@@ -105,8 +104,8 @@ export async function openEgressProxy(options: EgressOptions): Promise<EgressPro
   });
 
   // A socket's path holds about 100 bytes, so it cannot go under Muster's own folder.
-  const folder = await mkdtemp(join(tmpdir(), 'muster-egress-'));
-  const socket = join(folder, 'socket');
+  const folder = await mkdtempDisposable(join(tmpdir(), 'muster-egress-'));
+  const socket = join(folder.path, 'socket');
   await once(server.listen(socket), 'listening');
 
   async function close(): Promise<void> {
@@ -114,9 +113,9 @@ export async function openEgressProxy(options: EgressOptions): Promise<EgressPro
     server.close();
     plainAgent.destroy();
     secureAgent.destroy();
-    await rm(folder, { recursive: true, force: true });
+    await folder.remove();
   }
-  return { socket, certificate: identity?.authority, hosts, problems, close };
+  return { socket, certificate: identity?.authority, hosts, problems, [Symbol.asyncDispose]: close };
 }
 
 export async function resolve(host: string): Promise<string[]> {

@@ -7,7 +7,7 @@ import { Watchers } from '../watchers.ts';
 export interface Channel {
   /** Sent when the transaction commits. */
   announce(transaction: Sql, subject: string): Promise<void>;
-  watch(listener: (subject: string) => void): () => void;
+  watch(listener: (subject: string) => void): Disposable;
   close(): Promise<void>;
 }
 

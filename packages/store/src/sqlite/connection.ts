@@ -40,9 +40,7 @@ function createDriver(file: DatabaseSync): Driver {
   const statements = new Map<string, StatementSync>();
   const prepared = (sql: string): StatementSync => {
     if (statements.size > mostStatements) statements.clear();
-    const statement = statements.get(sql) ?? file.prepare(sql);
-    statements.set(sql, statement);
-    return statement;
+    return statements.getOrInsertComputed(sql, () => file.prepare(sql));
   };
   const turns = new Turns();
   const connection: DatabaseConnection = {

@@ -39,11 +39,13 @@ export async function openSqliteFeed(sql: Sql, log: Log): Promise<Feed & { close
   return {
     flush,
     watch(listener) {
-      const remove = watchers.add(listener);
+      const added = watchers.add(listener);
       timer ??= setInterval(() => void flush(), pollMs);
-      return () => {
-        remove();
-        if (!watchers.any) stopPolling();
+      return {
+        [Symbol.dispose]() {
+          added[Symbol.dispose]();
+          if (!watchers.any) stopPolling();
+        },
       };
     },
     close: stopPolling,

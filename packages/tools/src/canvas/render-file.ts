@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
@@ -60,20 +60,12 @@ export async function renderFile(
   const server = createServer((request, response) => {
     answer(request, response).catch(() => response.writeHead(404).end());
   });
-  const folder = await mkdtemp(join(tmpdir(), 'muster-files-'));
-  try {
-    await once(server.listen(join(folder, 'socket')), 'listening');
-    const url = `${PROJECT_ORIGIN}/${path.split('/').map(encodeURIComponent).join('/')}`;
-    return await renderApart(
-      sandbox,
-      join(folder, 'socket'),
-      { url, wants: 'picture', ...size },
-      context.signal,
-    );
-  } finally {
-    server.close().closeAllConnections();
-    await rm(folder, { recursive: true, force: true });
-  }
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'muster-files-'));
+  const socket = join(folder.path, 'socket');
+  using _listening = { [Symbol.dispose]: () => server.close().closeAllConnections() };
+  await once(server.listen(socket), 'listening');
+  const url = `${PROJECT_ORIGIN}/${path.split('/').map(encodeURIComponent).join('/')}`;
+  return await renderApart(sandbox, socket, { url, wants: 'picture', ...size }, context.signal);
 }
 
 /** Nearest first, without the root. */

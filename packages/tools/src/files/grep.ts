@@ -1,5 +1,5 @@
 import type { Tool, ToolContext } from '@muster/runner';
-import type { SearchMatch, Workspace } from '@muster/workspace';
+import { isWithin, type SearchMatch, type Workspace } from '@muster/workspace';
 import { z } from 'zod';
 import { firstPage } from '../shared/page.ts';
 import { pathSubjects } from './path-subjects.ts';
@@ -72,11 +72,9 @@ async function countWithheld(
   { path, glob }: { path?: string; glob?: string },
   context: ToolContext,
 ): Promise<number> {
-  const start = (await files.resolve(path || '.')) || '.';
+  const start = await files.resolve(path || '.');
   const extension = /^[^!].*(\.\w+)$/.exec(glob ?? '')?.[1] ?? '';
-  const reached = guarded.filter(
-    (file) => file.endsWith(extension) && (start === '.' || file.startsWith(`${start}/`)),
-  );
+  const reached = guarded.filter((file) => file.endsWith(extension) && isWithin(file, start));
   return reached.filter((file) => !context.mayRead(file)).length;
 }
 

@@ -1,3 +1,4 @@
+/** Unlike `plural`, it puts no comma in a number, since a model may copy one into an argument. */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount} ${amount === 1 ? singular : plural}`;
 }

@@ -34,8 +34,8 @@ export async function browse(
   if (!(await clear([new URL(order.url)]))) throw new Denied([...refused.values()].join(' '));
   for (let loads = 1; ; loads++) {
     const onlyHosts = [...cleared];
-    const proxy = await openEgressProxy({ privateHosts: web.privateHosts, onlyHosts, credentials: [] });
-    const page = await renderApart(sandbox, proxy.socket, order, context.signal).finally(() => proxy.close());
+    await using proxy = await openEgressProxy({ privateHosts: web.privateHosts, onlyHosts, credentials: [] });
+    const page = await renderApart(sandbox, proxy.socket, order, context.signal);
     const wanted = page.requests.filter(({ type }) => WORTH_ASKING[order.wants].includes(type));
     if (loads < MOST_LOADS && (await clear(wanted.map(({ url }) => new URL(url))))) continue;
 

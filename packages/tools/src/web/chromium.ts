@@ -1,9 +1,8 @@
 import { clip, imageSchema, MusterError } from '@muster/events';
-import type { Command, CommandResult, Sandbox } from '@muster/sandbox';
+import { type Command, type CommandResult, openEmptySession, type Sandbox } from '@muster/sandbox';
 import PQueue from 'p-queue';
 import { z } from 'zod';
-import { apart } from '../apart.ts';
-import { answerOf, feeding, sandboxedProgram } from '../sandboxed.ts';
+import { answerOf, feeding, OWN_NODE, sandboxedProgram } from '../sandboxed.ts';
 
 const TIMEOUT_MS = 60_000;
 const NOT_FOUND = 127;
@@ -60,9 +59,7 @@ export async function render(
   signal: AbortSignal,
 ): Promise<Rendering> {
   const program = `const order = ${JSON.stringify(order)};\n${await sandboxedProgram('render-page.js')}`;
-  // Muster's own Node, since the project's may be old or missing.
-  const node = `'${process.execPath.replaceAll("'", `'\\''`)}' --input-type=module`;
-  const script = `${FIND_CHROMIUM}\n${feeding(node, program)}`;
+  const script = `${FIND_CHROMIUM}\n${feeding(OWN_NODE, program)}`;
   const result = await browsers.add(() => shell.run({ script, timeoutMs: TIMEOUT_MS, signal }), { signal });
   const { answer, printed } = await answerOf(result, renderingSchema);
   if (answer) return answer;
@@ -77,11 +74,12 @@ export async function render(
 }
 
 /** In a sandbox of its own, which holds none of the project's files and reaches nothing but `proxySocket`. */
-export function renderApart(
+export async function renderApart(
   sandbox: Sandbox,
   proxySocket: string,
   order: Order,
   signal: AbortSignal,
 ): Promise<Rendering> {
-  return apart(sandbox, proxySocket, (session) => render(session, order, signal));
+  await using session = await openEmptySession(sandbox, { proxySocket });
+  return await render(session, order, signal);
 }

@@ -12,15 +12,12 @@ export async function convertInThread(
   markdownJob: { html: string; url: string },
   signal: AbortSignal,
 ): Promise<string> {
-  const thread = new Worker(new URL(import.meta.url), {
+  await using thread = new Worker(new URL(import.meta.url), {
     workerData: { markdownJob },
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: 1024 },
   });
-  try {
-    const [markdown] = await once(thread, 'message', { signal });
-    return String(markdown);
-  } finally {
-    await thread.terminate();
-  }
+
+  const [markdown] = await once(thread, 'message', { signal });
+  return String(markdown);
 }

@@ -90,6 +90,13 @@ export function openWorkspace(checkout: Checkout): Workspace {
     return result;
   }
 
+  function close(): Promise<void> {
+    return (closed ??= lifetime
+      .end()
+      .then(() => runtime.close())
+      .then(release));
+  }
+
   return {
     get root() {
       return runtime.view.roots[0] ?? site.root;
@@ -135,10 +142,7 @@ export function openWorkspace(checkout: Checkout): Workspace {
       await settled();
       return lifetime.hold(() => absorb(change, since));
     },
-    close: () =>
-      (closed ??= lifetime
-        .end()
-        .then(() => runtime.close())
-        .then(release)),
+    close,
+    [Symbol.asyncDispose]: close,
   };
 }

@@ -5,7 +5,7 @@ import { removeFolder } from '@muster/sandbox';
 import { tryLock } from '../lock.ts';
 
 /** A private folder for one piece of work. Its lock shows that its process is alive. */
-export interface Slot {
+export interface Slot extends AsyncDisposable {
   directory: string;
   remove(): Promise<void>;
 }
@@ -16,16 +16,11 @@ export async function takeSlot(slots: string): Promise<Slot> {
   // The lock comes first, so a sweep never meets a live folder without one.
   const lock = tryLock(`${directory}.lock`);
   await mkdir(directory);
-  return {
-    directory,
-    async remove() {
-      try {
-        await removeSlot(directory);
-      } finally {
-        lock?.release();
-      }
-    },
-  };
+  async function remove(): Promise<void> {
+    using _lock = lock;
+    await removeSlot(directory);
+  }
+  return { directory, remove, [Symbol.asyncDispose]: remove };
 }
 
 /** Gives the number of slots that are still in use. */
@@ -33,8 +28,8 @@ export async function removeDeadSlots(slots: string): Promise<number> {
   let alive = 0;
   for (const name of await namesIn(slots)) {
     if (name.endsWith('.lock')) continue;
-    const lock = tryLock(join(slots, `${name}.lock`));
-    if (lock) await removeSlot(join(slots, name)).finally(() => lock.release());
+    using lock = tryLock(join(slots, `${name}.lock`));
+    if (lock) await removeSlot(join(slots, name));
     else alive++;
   }
   return alive;

@@ -54,20 +54,16 @@ export class Tracker {
     this.#scan = { ...known, changed: isListed ? changed : [...changed, path] };
   }
 
-  /** Nothing is remembered until the returned function is called, since any file may change at any moment. */
-  expectWrites(): () => void {
+  /** Nothing is remembered until the result is disposed of, since any file may change at any moment. */
+  expectWrites(): Disposable {
     this.#writers++;
     this.invalidate();
-    return () => this.#writers--;
+    return { [Symbol.dispose]: () => this.#writers-- };
   }
 
   async whileWriting<Result>(action: () => Promise<Result>): Promise<Result> {
-    const finished = this.expectWrites();
-    try {
-      return await action();
-    } finally {
-      finished();
-    }
+    using _writes = this.expectWrites();
+    return await action();
   }
 
   async scan(): Promise<Scan> {

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { join } from 'node:path';
 import { despiteFifos } from '../folder/despite-fifos.ts';
 import { Folder, type Item } from '../folder/folder.ts';
@@ -127,14 +127,10 @@ export class WorkTree {
 
   /** Lends a copy of the index, and an empty folder for git to work in. */
   async withStaging<Result>(use: (git: Git, staging: Folder) => Promise<Result>): Promise<Result> {
-    const directory = await mkdtemp(join(this.git.directory, 'staging-'));
-    try {
-      return await this.#withIndexCopy((git) =>
-        use(git.with({ GIT_WORK_TREE: directory }), new Folder(directory)),
-      );
-    } finally {
-      await rm(directory, { recursive: true, force: true });
-    }
+    await using staging = await mkdtempDisposable(join(this.git.directory, 'staging-'));
+    return await this.#withIndexCopy((git) =>
+      use(git.with({ GIT_WORK_TREE: staging.path }), new Folder(staging.path)),
+    );
   }
 
   #withIndexCopy<Result>(use: (git: Git) => Promise<Result>): Promise<Result> {

@@ -96,8 +96,7 @@ function stillThere(candidates: Location[]): Location[] {
   return candidates.filter(({ folder, inner }) => {
     const slash = inner.lastIndexOf('/') + 1;
     const parent = inner.slice(0, slash);
-    const names = listings.get(parent) ?? new Set(folder.list(parent));
-    listings.set(parent, names);
+    const names = listings.getOrInsertComputed(parent, () => new Set(folder.list(parent)));
     return names.has(inner.slice(slash));
   });
 }

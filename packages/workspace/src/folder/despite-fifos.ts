@@ -21,7 +21,7 @@ export async function despiteFifos<Result>(
   walk: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const signal = AbortSignal.timeout(limitSeconds * 1000);
-  const timer = setInterval(() => void releaseReaders(folder), patienceMs);
+  using _timer = setInterval(() => void releaseReaders(folder), patienceMs);
   try {
     return await walk(signal);
   } catch (error) {
@@ -29,8 +29,6 @@ export async function despiteFifos<Result>(
     throw new MusterError(
       `Reading the workspace took over ${limitSeconds} s. Remove any FIFOs and huge folders.`,
     );
-  } finally {
-    clearInterval(timer);
   }
 }
 

@@ -48,11 +48,10 @@ export function forgetObjects(folder: string): void {
 
 function readerOf(git: Git): ObjectReader {
   const { directory } = git;
-  const reader: ObjectReader =
-    readers.get(directory) ??
-    new ObjectReader(git.start(['cat-file', '--batch-command']), () => {
+  return readers.getOrInsertComputed(directory, () => {
+    const reader = new ObjectReader(git.start(['cat-file', '--batch-command']), () => {
       if (readers.get(directory) === reader) readers.delete(directory);
     });
-  readers.set(directory, reader);
-  return reader;
+    return reader;
+  });
 }

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { MusterError } from '@muster/events';
+import { contains } from '@muster/sandbox';
 import { execute } from '../execute.ts';
 import { unlessMissing } from '../folder/folder.ts';
 import { type Config, type Env, Git } from '../git/git.ts';
@@ -98,7 +99,7 @@ export async function discover(directory: string, host: Env, plainGit?: string):
 
 /** Has git take a plain folder as the uncommitted work of an empty repository, so that nothing is written to it. */
 function standIn(directory: string, plainGit: string, { HOME = homedir() }: Env): Env {
-  if (!relative(realpathSync(directory), HOME).startsWith('..')) {
+  if (contains(realpathSync(directory), HOME)) {
     throw new MusterError(
       `${directory} holds your home folder, which is too much to show an agent. Choose a project’s own folder.`,
     );

@@ -29,7 +29,8 @@ export async function takeLease(mirror: Mirror, clone: Clone): Promise<Lease | u
       return workspace;
     },
     async release() {
-      await Promise.all(opened.map((workspace) => workspace.close())).finally(() => lock.release());
+      using _lock = lock;
+      await Promise.all(opened.map((workspace) => workspace.close()));
     },
   };
 }

@@ -30,12 +30,8 @@ export async function withOwnFolder<Result>(
   clone: Clone,
   use: (workTree: WorkTree) => Promise<Result>,
 ): Promise<Result> {
-  const slot = await takeSlot(mirror.places.slots);
-  try {
-    return await use(ownFolder(mirror, clone, slot));
-  } finally {
-    await slot.remove();
-  }
+  await using slot = await takeSlot(mirror.places.slots);
+  return await use(ownFolder(mirror, clone, slot));
 }
 
 /** HEAD, or a commit on it of everything uncommitted. Its objects go to the mirror, to outlive this call. */

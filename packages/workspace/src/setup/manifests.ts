@@ -24,7 +24,3 @@ export async function readManifest<Shape>(
     return undefined;
   }
 }
-
-export function quote(word: string): string {
-  return /^[\w@./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}

@@ -1,8 +1,8 @@
 import type { Project } from '@muster/events';
+import { shellQuote } from '@muster/sandbox';
 import type { Tree } from './installer.ts';
 import type { Manager, Mode } from './managers/manager.ts';
 import { MANAGERS } from './managers/table.ts';
-import { quote } from './manifests.ts';
 import { partsOf } from './parts.ts';
 import { type Requirement, requirementOf, type ToolName, VERSION_FILES } from './tools.ts';
 
@@ -29,7 +29,7 @@ export async function planSetup(tree: Tree, project: Project, mode: Mode): Promi
     })),
   );
   const recognised = recipes.flatMap(({ folder, commands }) =>
-    commands.map((command) => (folder ? `cd ${quote(`./${folder}`)}; ${command}` : command)),
+    commands.map((command) => (folder ? `cd ${shellQuote(`./${folder}`)}; ${command}` : command)),
   );
   // A project's own set-up may install in any folder, with any manager.
   const involved = custom?.length

@@ -18,7 +18,7 @@ import { type HostRegistries, readHostRegistries } from './host-registries.ts';
 import type { InstallerOptions, InstallRequest } from './installer.ts';
 import { MANAGERS } from './managers/table.ts';
 import type { Plan } from './plan.ts';
-import { type Failure, runSteps } from './steps.ts';
+import { runSteps } from './steps.ts';
 import type { Toolchain } from './toolchain.ts';
 
 const DOWNLOAD_CACHES = ['.npm', '.cache/pip', '.cache/uv', '.cache/pypoetry', '.cache/yarn', CA_BUNDLE];
@@ -43,25 +43,20 @@ export async function runInstall(options: InstallerOptions, job: Job, folder: st
     writeInputs(directory, plan, request.tree, restriction && request.baseline),
   ]);
 
-  const proxy = await openProxy(options, job, registries);
-  let failure: Failure | undefined;
-  try {
-    await mkdir(scratch);
-    const bundle = [...registries.trusted, proxy.certificate ?? ''].join('\n');
-    await prepareHome(home, job, { ...registries.files, [CA_BUNDLE]: bundle });
-    const own = {
-      ...(toolchain.nodeHeaders && { npm_config_nodedir: toolchain.nodeHeaders }),
-      ...request.project.env,
-    };
-    const env = installEnvironment(plan, own, Boolean(restriction));
-    const enclosure = { directory, root: request.root, scratch, layers: [], readOnly: [], env };
-    const session = await options.sandbox.open({ ...enclosure, proxySocket: proxy.socket });
-    failure = await runSteps(session, [...plan.bootstrap, ...plan.commands], request.signal).finally(() =>
-      session.close(),
-    );
-  } finally {
-    await proxy.close();
-  }
+  await using proxy = await openProxy(options, job, registries);
+  await mkdir(scratch);
+  const bundle = [...registries.trusted, proxy.certificate ?? ''].join('\n');
+  await prepareHome(home, job, { ...registries.files, [CA_BUNDLE]: bundle });
+  const own = {
+    ...(toolchain.nodeHeaders && { npm_config_nodedir: toolchain.nodeHeaders }),
+    ...request.project.env,
+  };
+  const env = installEnvironment(plan, own, Boolean(restriction));
+  const enclosure = { directory, root: request.root, scratch, layers: [], readOnly: [], env };
+  const session = await options.sandbox.open({ ...enclosure, proxySocket: proxy.socket });
+  const steps = [...plan.bootstrap, ...plan.commands];
+  // Nothing of the install's may still be running while its files are sorted.
+  const failure = await runSteps(session, steps, request.signal).finally(() => session.close());
 
   const hosts = [...proxy.hosts].toSorted();
   if (failure) {

@@ -1,5 +1,5 @@
 import type { Project } from '@muster/events';
-import { quote } from './manifests.ts';
+import { shellQuote } from '@muster/sandbox';
 
 export interface Launch {
   script: string;
@@ -90,7 +90,7 @@ function launchPostgres(port: number, env: Record<string, string>): Launch {
       findPrograms,
       'set -e; data=$(mktemp -d)',
       'initdb --username postgres --auth trust --encoding UTF8 --no-sync "$data" >/dev/null',
-      `printf '%s\\n' ${statements.map(quote).join(' ')} | postgres --single -F -D "$data" postgres >/dev/null`,
+      `printf '%s\\n' ${statements.map(shellQuote).join(' ')} | postgres --single -F -D "$data" postgres >/dev/null`,
       `exec postgres -F -D "$data" -h 127.0.0.1 -p ${port} -k "$TMPDIR"`,
     ].join('\n'),
     ready: `${accepts(port)} && { ${findPrograms}; pg_isready --quiet -h 127.0.0.1 -p ${port}; }`,

@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findToolchains, removeFolder, type Sandbox } from '@muster/sandbox';
+import { findToolchains, openEmptySession, type Sandbox, shellQuote } from '@muster/sandbox';
 import semver from 'semver';
-import { quote } from './manifests.ts';
 import { type Requirement, TOOLS } from './tools.ts';
 
 const REMEMBER_MS = 5 * 60_000;
@@ -49,7 +47,7 @@ export function createToolchainFinder(sandbox: Sandbox, env: NodeJS.ProcessEnv):
     // A shim would read the project's version file, and refuse a version that is only near enough.
     const everywhere = (): string => {
       prefixes ??= findToolchains(env).prefixes;
-      const installed = prefixes.map((prefix) => quote(join(prefix, 'bin', tool))).join(' ');
+      const installed = prefixes.map((prefix) => shellQuote(join(prefix, 'bin', tool))).join(' ');
       return `$(type -ap ${tool} | grep -v -e /shims/ -e /.cargo/) ${installed} /usr/lib/jvm/*/bin/${tool}`;
     };
     const output = await ask(`
@@ -109,22 +107,7 @@ function pick({ tool, version }: Requirement, found: Found[]): Toolchain {
 }
 
 async function runOnce(sandbox: Sandbox, script: string): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), 'muster-toolchain-'));
-  try {
-    const [directory, scratch] = [join(folder, 'empty'), join(folder, 'scratch')];
-    await mkdir(directory);
-    const env = { COREPACK_ENABLE_NETWORK: '0' };
-    const session = await sandbox.open({
-      directory,
-      root: '/workspace',
-      scratch,
-      layers: [],
-      readOnly: [],
-      env,
-    });
-    const { outputFile } = await session.run({ script, timeoutMs: 60_000 }).finally(() => session.close());
-    return await readFile(outputFile, 'utf8');
-  } finally {
-    await removeFolder(folder);
-  }
+  await using session = await openEmptySession(sandbox, { env: { COREPACK_ENABLE_NETWORK: '0' } });
+  const { outputFile } = await session.run({ script, timeoutMs: 60_000 });
+  return await readFile(outputFile, 'utf8');
 }

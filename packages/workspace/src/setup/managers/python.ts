@@ -1,6 +1,7 @@
+import { shellQuote } from '@muster/sandbox';
 import { z } from 'zod';
 import type { Tree } from '../installer.ts';
-import { has, quote, readManifest, readText } from '../manifests.ts';
+import { has, readManifest, readText } from '../manifests.ts';
 import type { Manager } from './manager.ts';
 
 const groups = z.record(z.string(), z.array(z.unknown())).default({});
@@ -83,7 +84,7 @@ export const pip: Manager = {
       ...(mode === 'ordinary' ? itself : declared),
     ];
     const install = (words: string[]): string =>
-      `.venv/bin/pip install ${mode === 'ordinary' ? '' : '--only-binary :all: '}${words.map(quote).join(' ')}`;
+      `.venv/bin/pip install ${mode === 'ordinary' ? '' : '--only-binary :all: '}${words.map(shellQuote).join(' ')}`;
     return {
       commands: [
         'python3 -m venv .venv',

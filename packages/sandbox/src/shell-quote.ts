@@ -1,0 +1,4 @@
+/** Text as one word of a script. */
+export function shellQuote(word: string): string {
+  return /^[\w@./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
