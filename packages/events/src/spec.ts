@@ -91,6 +91,11 @@ export function isRoot({ role }: Pick<RunSpec, 'role'>): boolean {
   return role === 'agent' || role === 'team';
 }
 
+/** The most steps that it can take, however well it gets on. */
+export function stepLimitOf({ agent, policy }: RunSpec): number {
+  return Math.min(agent.maxSteps ?? Infinity, policy.maxSteps);
+}
+
 /** The run that started its whole tree, which may be itself. */
 export function rootIdOf({ id, ancestors }: RunSpec): string {
   return ancestors.at(-1)?.id ?? id;

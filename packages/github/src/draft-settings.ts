@@ -1,4 +1,4 @@
-import type { Repository } from '@muster/workspace';
+import { type Repository, shellQuote } from '@muster/workspace';
 import { Document } from 'yaml';
 import { EXPRESSION, readWorkflowJobs, type WorkflowJob } from './briefing/workflows.ts';
 
@@ -111,10 +111,7 @@ function stepsOf(job: WorkflowJob): Step[] {
 
 /** A runner stops a script at its first failure. */
 function commandOf(script: string, directory: string): string {
-  const folder = /^[\w./-]+$/.test(directory)
-    ? directory
-    : `'${directory.replaceAll("'", String.raw`'\''`)}'`;
-  const entering = /^\.\/?$/.test(directory) ? [] : [`cd ${folder}`];
+  const entering = /^\.\/?$/.test(directory) ? [] : [`cd ${shellQuote(directory)}`];
   return script.includes('\n')
     ? ['set -e', ...entering, script].join('\n')
     : [...entering, script].join(' && ');

@@ -52,22 +52,26 @@ export function tokenAccountsOf(spec: RunSpec, purpose: 'work' | 'report'): Toke
 
 export function sharedAccounts({ source, policy }: Pick<RunSpec, 'source' | 'policy'>, now: Date): Account[] {
   if (!source.installation) return [];
-  const [year, month, day] = [now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate()];
+  const today = Temporal.Instant.fromEpochMilliseconds(now.getTime()).toZonedDateTimeISO('UTC').toPlainDate();
   const daily = (kind: string, label: string, ceiling: Micros): Account => ({
-    id: `${kind}:${source.repository}:${now.toISOString().slice(0, 10)}`,
+    id: `${kind}:${source.repository}:${today.toString()}`,
     label,
     ceiling,
-    resetsAt: new Date(Date.UTC(year, month, day + 1)).toISOString(),
+    resetsAt: startOf(today.add({ days: 1 })),
   });
   const { ruleDayCost } = policy;
   return [
     ...(ruleDayCost === undefined ? [] : [daily('rules', 'the daily ceiling for rules', ruleDayCost)]),
     daily('repository', 'this repository’s daily ceiling', policy.repositoryDayCost),
     {
-      id: `installation:${source.installation}:${now.toISOString().slice(0, 7)}`,
+      id: `installation:${source.installation}:${today.toPlainYearMonth().toString()}`,
       label: 'this installation’s monthly ceiling',
       ceiling: policy.installationMonthCost,
-      resetsAt: new Date(Date.UTC(year, month + 1)).toISOString(),
+      resetsAt: startOf(today.with({ day: 1 }).add({ months: 1 })),
     },
   ];
+}
+
+function startOf(day: Temporal.PlainDate): string {
+  return day.toZonedDateTime('UTC').toInstant().toString({ smallestUnit: 'millisecond' });
 }

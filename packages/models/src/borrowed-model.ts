@@ -4,13 +4,12 @@ import { z } from 'zod';
 import type { Route } from './catalogue.ts';
 import { Unpriced } from './errors.ts';
 import { faultOf, isRejection } from './fault.ts';
-import type { BorrowedCall } from './models.ts';
+import { type BorrowedCall, DEFAULT_OUTPUT_TOKENS } from './models.ts';
 import { usageOf } from './reply.ts';
 import type { Reservations } from './reservations.ts';
 import type { SdkCall, SdkModel, SdkResult } from './sdk.ts';
 import { type ModelSettings, OPERATOR_FILE } from './settings.ts';
 
-const DEFAULT_OUTPUT_TOKENS = 8192;
 /** What providers add of their own, such as instructions for using tools. */
 const FRAME_TOKENS = 900;
 const FILE_PART = /"type":"(file|image|media)[\w-]*"/;

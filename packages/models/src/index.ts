@@ -1,5 +1,6 @@
 export { createModels } from './create-models.ts';
 export { amountIn, ContextOverflow, NoCallFits, ProviderFailure, UsageOverran } from './errors.ts';
+export { DEFAULT_OUTPUT_TOKENS } from './models.ts';
 export type { Meter, ModelReply, ModelRequest, Models, ModelWishes, SearchResults } from './models.ts';
 export type { ModelSettings } from './settings.ts';
 export { couldBeAModel } from './catalogue.ts';

@@ -13,6 +13,9 @@ import type {
 import type { SdkCall, SdkModel, SdkResult } from './sdk.ts';
 import type { TokenAccount } from './token-ceilings.ts';
 
+/** The limit on one reply, for an agent that sets none. */
+export const DEFAULT_OUTPUT_TOKENS = 8192;
+
 export interface ModelWishes {
   /**
    * Most binding first. A wish from the request must be met; any other that cannot be is noted and passed over,

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ThinkingLevel } from '@muster/events';
 import type { Protocol } from './providers/provider.ts';
 import type { SdkCall, SdkModel } from './sdk.ts';
@@ -58,7 +58,7 @@ export const PROTOCOLS: Record<Protocol, (terms: Terms) => Promise<Client>> = {
   async responses(terms) {
     const { createOpenAI } = await import('@ai-sdk/openai');
     // OpenAI takes 64 characters at most. With nothing stored, reasoning comes back encrypted to be sent again.
-    const promptCacheKey = createHash('sha256').update(terms.cacheKey).digest('base64url');
+    const promptCacheKey = hash('sha256', terms.cacheKey, 'base64url');
     // Summaries of it are left out: nothing shows them, and OpenAI refuses them to unverified organisations.
     const providerOptions = { openai: { store: false, promptCacheKey, reasoningSummary: null } };
     const model = createOpenAI(terms.connection).responses(terms.id);

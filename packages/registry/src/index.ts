@@ -11,5 +11,5 @@ export type { Problem } from './problem.ts';
 export { parseDollars, parseDuration } from './quantities.ts';
 export { readAgentFolder } from './read-folder.ts';
 export { type AgentRegistration, loadRegistry, type Registry } from './registry.ts';
-export { scaffoldAgent } from './scaffold.ts';
+export { isNewAgentName, scaffoldAgent } from './scaffold.ts';
 export { nearMiss } from './spelling.ts';

@@ -1,5 +1,10 @@
 import { stringify } from 'yaml';
 
+/** The names that Muster gives to new agent files. It reads files of many more. */
+export function isNewAgentName(name: string): boolean {
+  return /^[a-z\d][a-z\d-]{0,63}$/.test(name);
+}
+
 /** The text of a new agent file. It starts read-only, so that more power is a choice. */
 export function scaffoldAgent(name: string): string {
   return `---

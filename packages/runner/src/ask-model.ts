@@ -1,5 +1,12 @@
 import { describeReset, type RunState } from '@muster/events';
-import { amountIn, ContextOverflow, type ModelReply, type ModelRequest, NoCallFits } from '@muster/models';
+import {
+  amountIn,
+  ContextOverflow,
+  DEFAULT_OUTPUT_TOKENS,
+  type ModelReply,
+  type ModelRequest,
+  NoCallFits,
+} from '@muster/models';
 import { z } from 'zod';
 import { dropToFallback, modelOf } from './fallback.ts';
 import type { Limit } from './limits.ts';
@@ -8,7 +15,6 @@ import { summariseOlderTurns } from './summarise.ts';
 import type { Tool } from './tool.ts';
 import { callsToBlank, transcriptOf } from './transcript.ts';
 
-const DEFAULT_OUTPUT_TOKENS = 8192;
 const REPORT_OUTPUT_TOKENS = 4096;
 /** Code and logs run denser than prose's four. */
 const BYTES_PER_TOKEN = 3;

@@ -1,11 +1,9 @@
 import { redactSecrets, textOf } from '@muster/events';
-import { type ModelReply, NoCallFits } from '@muster/models';
+import { DEFAULT_OUTPUT_TOKENS, type ModelReply, NoCallFits } from '@muster/models';
 import { z } from 'zod';
 import { dropToFallback, modelOf } from './fallback.ts';
 import type { Runtime } from './runtime.ts';
 import type { Tool } from './tool.ts';
-
-const DEFAULT_OUTPUT_TOKENS = 8192;
 
 const input = z.strictObject({ prompt: z.string().min(1), system: z.string().optional() });
 type Input = z.infer<typeof input>;

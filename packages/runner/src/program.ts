@@ -5,6 +5,7 @@ import {
   MusterError,
   plural,
   type ReplyPart,
+  stepLimitOf,
   textOf,
   type ToolCall,
 } from '@muster/events';
@@ -61,7 +62,7 @@ export class OutOfSteps extends MusterError {}
 
 async function makeCalls(runtime: Runtime, requests: Request[]): Promise<Call[]> {
   const { state } = runtime.journal;
-  const allowance = Math.min(state.spec.agent.maxSteps ?? Infinity, state.spec.policy.maxSteps);
+  const allowance = stepLimitOf(state.spec);
   if (state.steps >= allowance) throw new OutOfSteps(`It used its ${plural(allowance, 'step')}.`);
   const parts = requests.map((request, index): ReplyPart => {
     return { type: 'tool-call', toolCallId: `call_${state.steps + 1}_${index + 1}`, ...request };

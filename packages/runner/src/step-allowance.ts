@@ -1,4 +1,4 @@
-import type { Call, RunState } from '@muster/events';
+import { type Call, type RunState, stepLimitOf } from '@muster/events';
 import { isSameRequest } from './repeats.ts';
 
 const BLOCK = 15;
@@ -7,7 +7,7 @@ const RECENT_STEPS = 8;
 
 /** How many steps the run may take: fixed by the agent's file, or extended while it is getting somewhere. */
 export function stepAllowance({ spec, calls }: RunState): number {
-  if (spec.agent.maxSteps) return Math.min(spec.agent.maxSteps, spec.policy.maxSteps);
+  if (spec.agent.maxSteps) return stepLimitOf(spec);
   let allowance = BLOCK;
   while (madeProgress(calls, allowance)) allowance += BLOCK;
   return Math.min(allowance, spec.policy.maxSteps);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Enclosure, Sandbox } from '@muster/sandbox';
@@ -85,5 +85,5 @@ export function markUsed(places: Places): void {
 }
 
 export function folderName(key: string): string {
-  return createHash('sha256').update(key).digest('hex').slice(0, 24);
+  return hash('sha256', key).slice(0, 24);
 }

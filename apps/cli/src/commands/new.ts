@@ -3,12 +3,12 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { projectRoot } from '@muster/engine';
 import { MusterError } from '@muster/events';
-import { scaffoldAgent } from '@muster/registry';
+import { isNewAgentName, scaffoldAgent } from '@muster/registry';
 import { print } from '../terminal.ts';
 import { projectConfiguration } from './agents.ts';
 
 export async function newAgent(name: string): Promise<void> {
-  if (!/^[a-z\d][a-z\d-]{0,63}$/.test(name)) {
+  if (!isNewAgentName(name)) {
     throw new MusterError('An agent’s name is lower-case letters, digits and hyphens, such as api-reviewer.');
   }
   const [folder = '.github/agents'] = (await projectConfiguration()).settings.policy.agentDirs;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Environment } from '@muster/engine';
-import { type AgentFile, isAgentPath, MAX_AGENT_FILE_BYTES, stemOf } from '@muster/registry';
+import { type AgentFile, isAgentPath, isNewAgentName, MAX_AGENT_FILE_BYTES, stemOf } from '@muster/registry';
 import { z } from 'zod';
 import type { Scope } from '../api.ts';
 import type { ProjectFiles } from '../backend.ts';
@@ -59,7 +59,7 @@ function placeFor(
 ): { scope: Scope; file: AgentFile } {
   const folder = folders[scope];
   if (folder === undefined) throw refusal(403, `You cannot add an agent to the ${scope} scope.`);
-  if (!/^[a-z\d][a-z\d-]{0,63}$/.test(name))
+  if (!isNewAgentName(name))
     throw refusal(400, 'A name is lower-case letters, digits and hyphens, such as api-reviewer.');
 
   const neighbours = configuration.scopes.flatMap((other) => (other.scope === scope ? other.files : []));

@@ -10,6 +10,7 @@ import {
   type RunState,
   type RunTree,
   shortSha,
+  stepLimitOf,
   textOf,
   type ToolResult,
   type Turn,
@@ -122,7 +123,7 @@ function setupOf(state: RunState): RunView['setup'] {
     tools: start?.tools ?? tools,
     steps: {
       used: state.steps,
-      most: Math.min(maxSteps ?? Infinity, spec.policy.maxSteps),
+      most: stepLimitOf(spec),
       isFixed: maxSteps !== undefined,
     },
     timeCeilingMs: spec.timeMs,

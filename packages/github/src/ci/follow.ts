@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { MINUTE_MS } from '@muster/events';
+import { DAY_MS, MINUTE_MS } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { currentOrigin } from '../current-origin.ts';
@@ -10,7 +10,7 @@ import { type CiOutcome, readCiOutcome } from './outcome.ts';
 
 /** CI is given this long to start before its silence is reported. */
 const GRACE_MS = 10 * MINUTE_MS;
-const FOLLOWED_FOR_MS = 24 * 60 * MINUTE_MS;
+const FOLLOWED_FOR_MS = DAY_MS;
 
 /** From now on, the run's comment and receipt say what CI makes of this commit. */
 export async function startFollowing(

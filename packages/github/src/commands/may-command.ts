@@ -1,3 +1,4 @@
+import { HOUR_MS } from '@muster/events';
 import { LRUCache } from 'lru-cache';
 import type { Bot } from '../bot.ts';
 import type { Repo } from '../origin.ts';
@@ -19,7 +20,7 @@ export async function mayCommand(
 }
 
 /** An outsider's reaction stays on a card, and would otherwise cost a look-up at every poll. Only a no is remembered. */
-const outsiders = new LRUCache<string, true>({ max: 10_000, ttl: 60 * 60 * 1000 });
+const outsiders = new LRUCache<string, true>({ max: 10_000, ttl: HOUR_MS });
 
 export async function mayReact(bot: Bot, repo: Repo, login: string): Promise<boolean> {
   const key = `${repo.htmlUrl} ${login}`;

@@ -1,3 +1,4 @@
+import { DAY_MS } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import { unlessRefused } from '../client.ts';
 import { Later } from '../jobs.ts';
@@ -6,7 +7,7 @@ const EVERY_MS = 5 * 60_000;
 /** A delivery is listed only once it has ended, so each look overlaps the last. */
 const OVERLAP_MS = 10 * 60_000;
 /** GitHub keeps a delivery this long. One that Muster keeps refusing is then given up. */
-const KEPT_MS = 3 * 24 * 60 * 60_000;
+const KEPT_MS = 3 * DAY_MS;
 
 interface Attempt {
   id: number | bigint;

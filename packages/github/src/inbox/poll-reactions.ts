@@ -1,3 +1,4 @@
+import { DAY_MS } from '@muster/events';
 import type { JobAttempt } from '@muster/store';
 import type { Bot } from '../bot.ts';
 import { onReactions } from '../commands/on-control.ts';
@@ -5,7 +6,7 @@ import { Later } from '../jobs.ts';
 import { COMMENTS_A_QUERY, readLiveComments } from './live-comments.ts';
 import { afterPoll, gapMs, nextPoll } from './poll-pace.ts';
 
-const EXPIRY_MS = 7 * 24 * 60 * 60 * 1000;
+const EXPIRY_MS = 7 * DAY_MS;
 
 type Watches = Awaited<ReturnType<Bot['books']['watched']['list']>>;
 

@@ -1,8 +1,8 @@
-import { DAY_MS } from '@muster/events';
+import { DAY_MS, HOUR_MS } from '@muster/events';
 import type { Bot } from '../bot.ts';
 import { Later } from '../jobs.ts';
 
-const EVERY_MS = DAY_MS / 24;
+const EVERY_MS = HOUR_MS;
 /** GitHub Enterprise Server can repeat a delivery for seven days. */
 const DELIVERY_LIFE_MS = 8 * DAY_MS;
 /** A reply's record is what keeps it from being said again, and a monthly warning must last its month. */

@@ -2,6 +2,7 @@ import {
   type Change,
   changesFiles,
   MusterError,
+  objectionsIn,
   type Review,
   type RunState,
   untoldSteers,
@@ -92,9 +93,10 @@ async function updateLockfiles(
 }
 
 function objectionsToSend(state: RunState, review: Review | undefined): string | undefined {
-  if (!review || review.verdict === 'not-reviewed' || review.objections.length === 0) return undefined;
+  const objections = objectionsIn(review);
+  if (objections.length === 0) return undefined;
   const sentBefore = state.turns.some((turn) => turn.type === 'message_added' && turn.kind === 'objections');
   if (sentBefore || state.wrapUp || state.spec.agent.program || !state.change?.files.length) return undefined;
-  const list = review.objections.map((objection) => `- ${objection}`).join('\n');
+  const list = objections.map((objection) => `- ${objection}`).join('\n');
   return `A reviewer objects to your change:\n${list}\n\nFix what is right, rebut what is not, and write your whole report again.`;
 }

@@ -14,6 +14,7 @@ import {
 } from '@muster/events';
 import { checkCitations, holdBack, passesEitherWay, prove } from '@muster/review-gate';
 import type { Repository } from '@muster/workspace';
+import { workLeftBy } from '../start/start.ts';
 import { checksFor } from './checks.ts';
 import { isExhibit } from './exhibit.ts';
 import { earlierRuns, treeOf } from '../logs.ts';
@@ -122,8 +123,8 @@ function hasBranch(spec: RunSpec): boolean {
   return isRoot(spec) || spec.role === 'specialist';
 }
 
-function ownWork({ spec, start, change }: RunState): Change | undefined {
-  const work = start ? change : spec.startFrom;
-  const isInherited = !isRoot(spec) && work?.patch === spec.startFrom?.patch;
-  return work?.files.length && !isInherited ? work : undefined;
+function ownWork(state: RunState): Change | undefined {
+  const work = workLeftBy(state);
+  const isInherited = !isRoot(state.spec) && work?.patch === state.spec.startFrom?.patch;
+  return isInherited ? undefined : work;
 }

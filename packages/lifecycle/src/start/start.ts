@@ -6,7 +6,7 @@ import type { Services } from '../services.ts';
 
 /** Queues a run, as a follow-up when it `follows` a finished one. Safe to repeat with the same id. */
 export async function start(services: Services, request: RunRequest, follows?: string): Promise<RunSpec> {
-  const { store, host, models } = services;
+  const { store, models } = services;
   const existing = await findRun(store, request.id);
   if (existing) return existing.spec;
 
@@ -28,14 +28,18 @@ export async function start(services: Services, request: RunRequest, follows?: s
       ...(isOwn && (!decision || decision.kind === 'keep') && { startFrom: workLeftBy(previous) }),
     };
   }
+  await queueRun(services, spec);
+  return spec;
+}
+
+export async function queueRun({ store, host }: Services, spec: RunSpec): Promise<void> {
   await store.runs.create(spec, [
     runJob(spec.id, spec),
     ...jobsAfter(host, spec, [{ type: 'run_queued', spec }]),
   ]);
-  return spec;
 }
 
-function workLeftBy({ start, change, spec }: RunState): Change | undefined {
-  const work = start ? change : spec.startFrom;
-  return unlessEmpty(work);
+/** A run that never started still holds the work that it was given. */
+export function workLeftBy({ start, change, spec }: RunState): Change | undefined {
+  return unlessEmpty(start ? change : spec.startFrom);
 }

@@ -1,19 +1,16 @@
 import { formatDollars } from '@muster/budget';
 import { MusterError, type RunSpec } from '@muster/events';
 import { plannerAgent, readObjective, teamAgent } from '@muster/team-planner';
-import { jobsAfter, runJob } from '../jobs.ts';
 import { planRun, type RunRequest } from '../start/plan-run.ts';
 import type { Services } from '../services.ts';
+import { queueRun } from '../start/start.ts';
 
 export type TeamRequest = Omit<RunRequest, 'agent'> & Pick<RunSpec, 'proposedBy'>;
 
 /** Has a team planned, and no more than that. Safe to repeat with the same id. */
 export async function startTeam(services: Services, request: TeamRequest): Promise<RunSpec> {
   const spec = planTeam(services, request);
-  await services.store.runs.create(spec, [
-    runJob(spec.id, spec),
-    ...jobsAfter(services.host, spec, [{ type: 'run_queued', spec }]),
-  ]);
+  await queueRun(services, spec);
   return spec;
 }
 

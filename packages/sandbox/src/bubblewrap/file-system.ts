@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { lstatSync, readlinkSync, statSync } from 'node:fs';
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -91,7 +91,7 @@ async function layerMount(
   scratch: string,
   overlays: boolean,
 ): Promise<string[]> {
-  const name = createHash('sha256').update(`${source}\0${target}`).digest('hex').slice(0, 16);
+  const name = hash('sha256', `${source}\0${target}`).slice(0, 16);
   const folder = join(scratch, 'layers', name);
   const [upper, work, copy] = [`${folder}.upper`, `${folder}.work`, `${folder}.copy`];
   if (!overlays) {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
@@ -57,9 +57,7 @@ function encode({ mode, name, sha }: Child): Buffer[] {
 
 function writeObject(git: Git, idLength: number, type: string, content: Buffer): string {
   const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
-  const id = createHash(idLength === 40 ? 'sha1' : 'sha256')
-    .update(object)
-    .digest('hex');
+  const id = hash(idLength === 40 ? 'sha1' : 'sha256', object);
   const folder = join(git.directory, 'objects', id.slice(0, 2));
   const file = join(folder, id.slice(2));
   mkdirSync(folder, { recursive: true });

@@ -1,13 +1,13 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, type SetupReport } from '@muster/events';
+import { codeOf, DAY_MS, type SetupReport } from '@muster/events';
 import { removeFolder } from '@muster/sandbox';
 
 const FAILURE_KEPT_MS = 60_000;
 const LOCK_POLL_MS = 50;
-const UNFINISHED_KEPT_MS = 24 * 60 * 60_000;
+const UNFINISHED_KEPT_MS = DAY_MS;
 
 /** What an install left in its folder, under `checkout/` and `home/`. */
 export interface Outcome {
@@ -112,5 +112,5 @@ async function ageOf(path: string): Promise<number> {
 }
 
 function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+  return hash('sha256', JSON.stringify(value)).slice(0, 32);
 }
