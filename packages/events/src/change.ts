@@ -1,7 +1,5 @@
 import { z } from 'zod';
 
-const LONGEST_BINARY = 2000;
-
 const changedFileSchema = z.object({
   path: z.string(),
   /** A rename is a deletion and an addition. */
@@ -26,23 +24,6 @@ export const heldFileSchema = z.object({
   reason: z.enum(['workflow', 'muster-file', 'secret']),
 });
 export type HeldFile = z.infer<typeof heldFileSchema>;
-
-/** The patch as people and models read it. */
-export function diffOf(change: Change): string {
-  return Buffer.from(change.patch, 'base64').toString();
-}
-
-/** Without the encoded content of large binary files, which would crowd out the rest. */
-export function readableDiffOf(change: Change): string {
-  return diffOf(change)
-    .split(/(?<=\n)(?=diff --git )/)
-    .map((section) => {
-      const start = section.indexOf('\nGIT binary patch\n');
-      const isLarge = start !== -1 && section.length > LONGEST_BINARY;
-      return isLarge ? `${section.slice(0, start)}\nBinary content, not shown\n` : section;
-    })
-    .join('');
-}
 
 export function unlessEmpty(change: Change | undefined): Change | undefined {
   return change?.files.length ? change : undefined;

@@ -2,6 +2,7 @@ export * from './agent.ts';
 export * from './change.ts';
 export * from './charge.ts';
 export * from './describe.ts';
+export * from './diff.ts';
 export * from './event.ts';
 export * from './evidence.ts';
 export * from './fold.ts';

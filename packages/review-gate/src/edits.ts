@@ -1,4 +1,4 @@
-import { type Change, type ChangedFile, diffOf } from '@muster/events';
+import { type Change, type ChangedFile, diffsByPath } from '@muster/events';
 import type { Repository } from '@muster/workspace';
 
 /** One file's part of a change. */
@@ -13,12 +13,8 @@ export interface Edit {
 }
 
 const LARGEST_TEXT = 8 * 1024 * 1024;
-const ESCAPES: Record<string, string> = { a: '\u0007', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-
 export function editsOf(change: Change): Edit[] {
-  // Only a line feed ends a line of a patch, so text in a file cannot pass for a header.
-  const sections = diffOf(change).split(/(?<=\n)(?=diff --git )/);
-  const byPath = Map.groupBy(sections, pathOf);
+  const byPath = diffsByPath(change);
   return change.files.map(({ path, status, binary }) => {
     const own = byPath.get(path) ?? [];
     const lines = own
@@ -47,17 +43,4 @@ function additionsOf(lines: string[]): string[][] {
     runs.at(-1)?.push(line.slice(1));
   }
   return runs;
-}
-
-/** A change has no renames, so a header is the same path twice. Git quotes an unusual one as C would. */
-function pathOf(section: string): string {
-  const both = section.slice('diff --git '.length, section.indexOf('\n'));
-  const name = both.slice((both.length + 1) / 2);
-  if (!name.startsWith('"')) return name.slice('b/'.length);
-  const bytes = Buffer.from(name.slice('"b/'.length, -1))
-    .toString('latin1')
-    .replace(/\\(?:([0-7]{3})|(.))/g, (_, octal: string | undefined, letter: string) =>
-      octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[letter] ?? letter),
-    );
-  return Buffer.from(bytes, 'latin1').toString();
 }

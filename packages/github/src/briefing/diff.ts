@@ -2,7 +2,7 @@ import {
   type ChangedFile,
   describeChange,
   type Diagnosis,
-  diffOf,
+  diffsByPath,
   MusterError,
   paragraphs,
   placeOf,
@@ -16,6 +16,8 @@ import { bytesOf, clipBytes, EMPTY, type Section } from './section.ts';
 const ROOM_FOR_PATCHES = 24_000;
 const FILES_LISTED = 60;
 const LIST_SHARE = 0.2;
+/** Not `^`, which would also match after a carriage return within a line of the file. */
+const GIT_HEADER = /(?<![^\n])(?:diff --git|index) [^\n]*\n/g;
 const GENERATED = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.(?:lock|min\.js|map|snap))$/;
 
 interface Span {
@@ -60,11 +62,7 @@ async function describeSpan(
   if (!change) return { text: `## ${title}\n\nIt is too large to show.`, isCut: true };
   if (change.files.length === 0) return EMPTY;
 
-  const patches = new Map(
-    diffOf(change)
-      .split(/^(?=diff --git )/m)
-      .map((patch) => [/^diff --git a\/(.+) b\/\1\n/.exec(patch)?.[1], patch]),
-  );
+  const patches = diffsByPath(change);
   let room = Math.min(ROOM_FOR_PATCHES, given * (1 - LIST_SHARE));
   let isCut = false;
   const shown: string[] = [];
@@ -73,7 +71,7 @@ async function describeSpan(
     const patch =
       file.binary || GENERATED.test(file.path)
         ? undefined
-        : patches.get(file.path)?.replace(/^(?:diff --git|index) .*\n/gm, '');
+        : patches.get(file.path)?.join('').replaceAll(GIT_HEADER, '');
     if (patch && bytesOf(patch) <= room) {
       shown.push(patch);
       room -= bytesOf(patch);
