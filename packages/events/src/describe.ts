@@ -1,7 +1,7 @@
 import type { Change, HeldFile } from './change.ts';
 import type { Reason } from './event.ts';
 import type { Check, Diagnosis, Proof, Review, Trial } from './evidence.ts';
-import { plural, shortSha } from './format.ts';
+import { backticked, plural, shortSha } from './format.ts';
 import type { RunState } from './state.ts';
 
 /** How a view sets off a command or a name that it did not write. */
@@ -70,6 +70,18 @@ export function describeProof(proof: Proof, quote: Quote): { title: string; text
     title: 'Proof',
     text: `${text} No ${addedTests.length > 0 ? 'existing ' : ''}test or check was altered.`,
   };
+}
+
+/** A proof and its notes as plain text, for a terminal or a model. */
+export function summariseProof(proof: Proof): string {
+  const { title, text } = describeProof(proof, backticked);
+  return `${title}: ${[text, ...proof.notes].join(' ').trim()}`;
+}
+
+/** Every proof begins with set-up, so there is nothing to say when a change has passed one: it has mended that too. */
+export function describeFailedSetup({ setup, result }: RunState, quote: Quote): string | undefined {
+  if (!setup?.failure || result?.proof?.after?.failures === 0) return undefined;
+  return `Set-up failed: ${quote(setup.failure.command)} exited with ${setup.failure.exitCode}`;
 }
 
 /** What a maintainer should know of where a failure comes from. Nothing, when it is simply the pull request's. */

@@ -34,6 +34,10 @@ export function anyOf(items: string[]): string {
   return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(items);
 }
 
+export function backticked(text: string): string {
+  return `\`${text}\``;
+}
+
 export function oneLine(text: string): string {
   return text.replaceAll(/\s+/g, ' ').trim();
 }

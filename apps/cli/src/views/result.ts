@@ -3,12 +3,13 @@ import { styleText } from 'node:util';
 import { formatDollars, receiptOf } from '@muster/budget';
 import { artifactFolder, localOriginOf } from '@muster/engine';
 import {
+  backticked,
   type Change,
   type Decision,
   describeCause,
   describeChange,
   describeEnding,
-  describeProof,
+  describeFailedSetup,
   describeQuotes,
   describeReview,
   filesOfGallery,
@@ -21,6 +22,7 @@ import {
   readableDiffOf,
   type RunState,
   type RunTree,
+  summariseProof,
 } from '@muster/events';
 import { columns, dim, plain } from '../terminal.ts';
 import { retryHint } from './team.ts';
@@ -93,16 +95,16 @@ function howToGoOn(tree: RunTree): string {
     : `To go on: muster run ${spec.agent.name} --resume ${id}${pullOption(tree.state)}`;
 }
 
-function evidence({ result, diagnosis, setup }: RunState): string[] {
+function evidence(state: RunState): string[] {
+  const { result, diagnosis } = state;
   const { proof, review, citations = [] } = result ?? {};
-  const described = proof && describeProof(proof, quote);
-  const quotes = describeQuotes(result?.quotes, quote);
+  const failedSetup = describeFailedSetup(state, backticked);
+  const quotes = describeQuotes(result?.quotes, backticked);
   const missing = missingAmong(citations);
   return [
-    setup?.failure &&
-      `Set-up failed: ${quote(setup.failure.command)} exited with ${setup.failure.exitCode}. Install the dependencies, or set \`setup:\` in .github/muster.yml.`,
-    diagnosis && describeCause(diagnosis, quote, proof),
-    described && `${described.title}: ${[described.text, ...proof.notes].join(' ').trim()}`,
+    failedSetup && `${failedSetup}. Install the dependencies, or set \`setup:\` in .github/muster.yml.`,
+    diagnosis && describeCause(diagnosis, backticked, proof),
+    proof && summariseProof(proof),
     missing.length > 0 ? `Cited, but not in the code: ${missing.join(', ')}` : undefined,
     quotes && [`Quotes: ${quotes.summary}`, ...quotes.failures].join('\n  '),
     review && `Review: ${describeReview(review, (model) => model)}`,
@@ -132,8 +134,4 @@ function receiptView(tree: RunTree): string {
   return dim(
     `${columns(lines)}\n${formatDollars(costMicros)} of ${formatDollars(ceilingMicros)} in ${formatDuration(timeMs)}`,
   );
-}
-
-function quote(text: string): string {
-  return `\`${text}\``;
 }

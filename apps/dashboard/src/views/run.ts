@@ -1,12 +1,10 @@
 import { receiptOf, tokensOf } from '@muster/budget';
 import {
-  describeCause,
   describeChange,
   describeEnding,
   describeProof,
   describeReview,
   diffOf,
-  HELD_BECAUSE,
   type RunState,
   type RunTree,
   shortSha,
@@ -17,6 +15,7 @@ import {
 } from '@muster/events';
 import type { CallView, Project, RunLine, RunView, TurnView } from '../api.ts';
 import { proposalOf } from './lines.ts';
+import { code, notesOn } from './notes.ts';
 import { galleryView, picturesOf } from './pictures.ts';
 import { readable } from './readable.ts';
 
@@ -58,21 +57,6 @@ export function runView(tree: RunTree, line: RunLine, project: Project): RunView
 function relatedTo({ spec, supersededBy }: RunState): RunView['related'] {
   const ids = { 'Started by': spec.ancestors[0]?.id, Follows: spec.follows, 'Followed by': supersededBy };
   return Object.entries(ids).flatMap(([label, id]) => (id ? [{ label, id }] : []));
-}
-
-function notesOn({ diagnosis, start, setup, result, decision }: RunState): string[] {
-  const { held = [], citations = [] } = result ?? {};
-  const carried = decision?.outcome?.proof && describeProof(decision.outcome.proof, code);
-  return [
-    diagnosis && describeCause(diagnosis, code),
-    setup?.failure && `Set-up failed: ${code(setup.failure.command)} exited with ${setup.failure.exitCode}.`,
-    ...(start?.gaps ?? []),
-    ...held.map(({ path, reason }) => `${code(path)} was held back, because it ${HELD_BECAUSE[reason]}.`),
-    ...citations
-      .filter(({ foundIn }) => foundIn === 'nowhere')
-      .map(({ text }) => `The report cites ${code(text)}, which does not exist.`),
-    carried && `The branch had moved before Apply. ${carried.title}. ${carried.text}`,
-  ].filter((note) => note !== undefined);
 }
 
 function outcomeOf({ decision }: RunState, { url }: Project): { label: string; url: string } | undefined {
@@ -131,11 +115,4 @@ function setupOf(state: RunState): RunView['setup'] {
     usage: tokensOf(state),
     system: start?.system,
   };
-}
-
-/** A Markdown code span that no text can end early. */
-function code(text: string): string {
-  let fence = '`';
-  while (text.includes(fence)) fence += '`';
-  return `${fence} ${text.replaceAll(/\s+/g, ' ')} ${fence}`;
 }

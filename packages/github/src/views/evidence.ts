@@ -1,5 +1,6 @@
 import {
   describeCause,
+  describeFailedSetup,
   describeProof,
   describeQuotes,
   HELD_BECAUSE,
@@ -26,15 +27,15 @@ export function proofLine(proof: Proof, room: number): string {
 }
 
 /** What Muster itself found, as against what the agent says. */
-export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: number): string {
+export function evidenceOf(state: RunState, room: number): string {
+  const { result, diagnosis, setup, start } = state;
   if (!result) return '';
   const cause = diagnosis && describeCause(diagnosis, code, result.proof);
   const objections = objectionsIn(result.review).map((objection) => sentence(objection, 1000));
   const held = result.held.map(({ path, reason }) => `${code(path)} ${HELD_BECAUSE[reason]}`);
   const missing = missingAmong(result.citations).map(code);
   const quotes = describeQuotes(result.quotes, code);
-  // Every proof begins with set-up, so a change that passes one has mended it.
-  const isMended = result.proof?.after?.failures === 0;
+  const failedSetup = describeFailedSetup(state, code);
   return paragraphs(
     cause && `🔎 **Cause:** ${cause}`,
     result.proof && proofLine(result.proof, room / 4),
@@ -45,9 +46,9 @@ export function evidenceOf({ result, diagnosis, setup, start }: RunState, room: 
     quotes?.failures.length && `⚠️ **Quotes:** ${quotes.summary}\n${listWithin(quotes.failures, room / 4)}`,
     ...(start?.gaps ?? []).map((gap) => `ℹ️ ${inlineText(gap, 500)}`),
     setup?.failure &&
-      !isMended &&
+      failedSetup &&
       folded(
-        `Set-up failed: ${code(setup.failure.command)} exited with ${setup.failure.exitCode}`,
+        failedSetup,
         paragraphs(
           codeBlock(setup.failure.output, { maxBytes: room / 4 }),
           'Mend the install, or give the right commands as `setup:` in `.github/muster.yml`.',

@@ -3,11 +3,11 @@ import {
   type Change,
   clip,
   describeChange,
-  describeProof,
   missingAmong,
   objectionsIn,
   readableDiffOf,
   type RunState,
+  summariseProof,
   toMicros,
   type ToolResult,
 } from '@muster/events';
@@ -45,10 +45,9 @@ function pathsOf({ files }: Change): string {
 
 function evidenceOf({ result }: RunState): (string | undefined)[] {
   const { proof, review, citations = [] } = result ?? {};
-  const described = proof && describeProof(proof, (text) => `\`${text}\``);
   const missing = missingAmong(citations);
   return [
-    described && `[${described.title}: ${[described.text, ...proof.notes].join(' ').trim()}]`,
+    proof && `[${summariseProof(proof)}]`,
     missing.length > 0 ? `[Cited, but not in the code: ${missing.join(', ')}]` : undefined,
     ...objectionsIn(review).map((objection) => `[Its reviewer objects: ${objection}]`),
   ];
