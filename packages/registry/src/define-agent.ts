@@ -8,7 +8,7 @@ import { type ParsedHeader, parseHeader } from './header/parse.ts';
 import type { Header, Warn } from './header/schema.ts';
 import { splitHeader } from './header/split.ts';
 import { type Problem, Refusal } from './problem.ts';
-import { fold } from './spelling.ts';
+import { foldName } from './spelling.ts';
 
 export interface RegistryOptions extends ToolOptions {
   env: Record<string, string | undefined>;
@@ -118,7 +118,7 @@ function reportUnusedKeys(header: Header, warn: Warn): void {
 
 function thinkingOf({ thinking_level: written }: Header, warn: Warn): ThinkingLevel | undefined {
   if (written === undefined) return undefined;
-  const level = thinkingLevelSchema.safeParse(fold(written).replace(/^none$/, 'off')).data;
+  const level = thinkingLevelSchema.safeParse(foldName(written).replace(/^none$/, 'off')).data;
   if (!level)
     warn('thinking_level', `"${written}" is ignored. Use one of ${thinkingLevelSchema.options.join(', ')}.`);
   return level;

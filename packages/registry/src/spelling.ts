@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 /** One form for `allowed-tools`, `allowedTools` and `Allowed_Tools`. */
-export function fold(name: string): string {
+export function foldName(name: string): string {
   return name.toLowerCase().replace(/[\s_\p{Pd}\p{Cf}]/gu, '');
 }
 

@@ -3,10 +3,10 @@ import type { Sql } from './database.ts';
 import type { JobQueue } from './queue/job-queue.ts';
 import type { Records } from './store.ts';
 
-const lastCharacter = '\u{10FFFF}';
+const LAST_CHARACTER = '\u{10FFFF}';
 
 /** Not JSON, so no stored value looks like it. Never committed. */
-const placeholder = '';
+const PLACEHOLDER = '';
 
 export function createRecords<Value>(
   sql: Sql,
@@ -33,11 +33,11 @@ export function createRecords<Value>(
   async function lockAndRead(transaction: Sql, key: string): Promise<Value | undefined> {
     const { value } = await transaction
       .insertInto('records')
-      .values({ collection, key, value: placeholder })
+      .values({ collection, key, value: PLACEHOLDER })
       .onConflict((conflict) => conflict.columns(['collection', 'key']).doUpdateSet({ key }))
       .returning('value')
       .executeTakeFirstOrThrow();
-    return value === placeholder ? undefined : parse(value);
+    return value === PLACEHOLDER ? undefined : parse(value);
   }
 
   return {
@@ -74,7 +74,7 @@ export function createRecords<Value>(
     async list(prefix) {
       const rows = await records
         .where('key', '>=', prefix)
-        .where('key', '<', prefix + lastCharacter)
+        .where('key', '<', prefix + LAST_CHARACTER)
         .orderBy('key')
         .execute();
       return rows.map(({ key, value }) => ({ key, value: parse(value) }));

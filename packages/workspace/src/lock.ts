@@ -1,6 +1,6 @@
 import { DatabaseSync } from 'node:sqlite';
 
-const sqliteBusy = 5;
+const SQLITE_BUSY = 5;
 /** A connection that was collected as garbage would let go of its lock. */
 const held = new Set<DatabaseSync>();
 
@@ -14,7 +14,7 @@ export function tryLock(file: string): Disposable | undefined {
     connection.exec('PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
   } catch (error) {
     connection.close();
-    if (error instanceof Error && 'errcode' in error && error.errcode === sqliteBusy) return undefined;
+    if (error instanceof Error && 'errcode' in error && error.errcode === SQLITE_BUSY) return undefined;
     throw error;
   }
   held.add(connection);

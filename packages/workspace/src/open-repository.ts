@@ -4,7 +4,7 @@ import { checkOut } from './checkout/check-out.ts';
 import { fetchCommits } from './git/fetch.ts';
 import type { Git } from './git/git.ts';
 import { installerTree } from './git/installer-tree.ts';
-import { listTree, sizeTree, submoduleMode } from './git/listing.ts';
+import { listTree, sizeTree, SUBMODULE_MODE } from './git/listing.ts';
 import { commitTree, mergeCommits, mergeTrees } from './git/merge.ts';
 import { readObject, remembered, requireCommit } from './git/objects.ts';
 import * as trees from './git/trees.ts';
@@ -22,7 +22,7 @@ export function openRepository(mirror: Mirror): Repository {
     readFiles: (commit, paths, maxBytes) => readFiles(git, commit, paths, maxBytes),
     async listFiles(commit) {
       const entries = await listTree(git, commit);
-      return entries.filter(({ mode }) => mode !== submoduleMode).map(({ path }) => fromRaw(path));
+      return entries.filter(({ mode }) => mode !== SUBMODULE_MODE).map(({ path }) => fromRaw(path));
     },
     mergeBase: (first, second) =>
       remembered(git, ['base', first, second], () => mergeBase(git, first, second)),
@@ -88,7 +88,7 @@ async function treeEdits(git: Git, base: string, commit: string): ReturnType<Rep
   const edits = found.map(async ({ path, mode, sha, status }): Promise<TreeEdit> => {
     const edit = { path: fromRaw(path), mode };
     if (status === 'deleted') return { ...edit, sha: null };
-    return { ...edit, sha, ...(mode !== submoduleMode && (await contentOf(git, sha))) };
+    return { ...edit, sha, ...(mode !== SUBMODULE_MODE && (await contentOf(git, sha))) };
   });
   return { baseTree: before.id, tree: after.id, edits: await Promise.all(edits) };
 }

@@ -7,7 +7,7 @@ import { namesIn, removeDeadSlots } from './checkout/slot.ts';
 import { Git } from './git/git.ts';
 import { type Host, placesIn } from './mirror.ts';
 
-const doomed = '.removed';
+const REMOVED_SUFFIX = '.removed';
 
 export async function sweepMirrors({ mirrors, env }: Host, olderThanMs: number): Promise<void> {
   const isOld = (path: string): boolean =>
@@ -15,7 +15,7 @@ export async function sweepMirrors({ mirrors, env }: Host, olderThanMs: number):
 
   for (const name of await namesIn(mirrors)) {
     const places = placesIn(join(mirrors, name));
-    if (name.endsWith(doomed)) {
+    if (name.endsWith(REMOVED_SUFFIX)) {
       await removeFolder(places.directory);
       continue;
     }
@@ -34,7 +34,7 @@ export async function sweepMirrors({ mirrors, env }: Host, olderThanMs: number):
 
 /** Moved away first, so that nobody ever opens half of it. */
 export async function discard(mirrors: string, directory: string): Promise<void> {
-  const aside = join(mirrors, randomUUID() + doomed);
+  const aside = join(mirrors, randomUUID() + REMOVED_SUFFIX);
   if (existsSync(directory)) await rename(directory, aside);
   await removeFolder(aside);
 }

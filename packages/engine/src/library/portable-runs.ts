@@ -12,10 +12,10 @@ import type { LocalProject } from '../local/open-project.ts';
 import { openCheckout, type Subject } from '../local/subject.ts';
 import { withoutFiles } from './subjects.ts';
 
-const luggageSchema = z.object({ canAsk: z.boolean(), agents: z.array(agentDefinitionSchema) });
+const portableOriginSchema = z.object({ canAsk: z.boolean(), agents: z.array(agentDefinitionSchema) });
 
 /** What another process needs beyond the run's own spec. It travels in the run's origin. */
-export function luggageOf(canAsk: boolean, agents: AgentDefinition[]): Subject['origin'] {
+export function portableOrigin(canAsk: boolean, agents: AgentDefinition[]): Subject['origin'] {
   return z.record(z.string(), z.json()).parse(JSON.parse(JSON.stringify({ canAsk, agents })));
 }
 
@@ -25,7 +25,7 @@ export async function adoptRun(
   spec: RunSpec,
   registryWith: (agents: AgentDefinition[]) => LocalSession['registry'],
 ): Promise<LocalSession> {
-  const { canAsk, agents } = luggageSchema.parse(spec.origin);
+  const { canAsk, agents } = portableOriginSchema.parse(spec.origin);
   const session = { canAsk, registry: registryWith(agents) };
   const { commit } = spec.source;
   if (commit === NO_COMMIT) return { ...session, subject: withoutFiles(project.root) };

@@ -7,7 +7,7 @@ import type { Agent, MusterOptions, RunOptions, RunResult } from './api.ts';
 import { checked, definitionOf, limitsShape, restricted } from './definitions.ts';
 import { inSubprocess } from './in-subprocess.ts';
 import type { Library } from './open-library.ts';
-import { luggageOf } from './portable-runs.ts';
+import { portableOrigin } from './portable-runs.ts';
 import { listenersOf, resultOf } from './results.ts';
 import { needsFiles, withoutFiles } from './subjects.ts';
 
@@ -79,7 +79,7 @@ export async function runDefinition(
     throw new MusterError(`Say what ${agent.name} should do, in \`task\`.`);
   const { onEvent, onQuestion } = listenersOf(options);
   const delegates = agent.tools.includes('task') ? library.registered : [];
-  const origin = isolation === 'in-process' ? undefined : luggageOf(onQuestion !== undefined, delegates);
+  const origin = isolation === 'in-process' ? undefined : portableOrigin(onQuestion !== undefined, delegates);
   const hasFiles = needsFiles(agent, project.configuration.registry);
 
   return runner.track(options.signal, async (signal) => {

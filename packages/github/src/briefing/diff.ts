@@ -82,12 +82,13 @@ async function describeSpan(
   }
 
   const patchText = shown.join('').trimEnd();
-  const list = leftOut.length > 0 && clipBytes(listed(leftOut), Math.max(200, given - bytesOf(patchText)));
+  const list =
+    leftOut.length > 0 && clipBytes(describeLeftOut(leftOut), Math.max(200, given - bytesOf(patchText)));
   const body = untrusted([patchText, list].filter(Boolean).join('\n\n'));
   return { text: `## ${title}: ${describeChange(change)}\n\n${body}`, isCut };
 }
 
-function listed(files: ChangedFile[]): string {
+function describeLeftOut(files: ChangedFile[]): string {
   const lines = files
     .slice(0, FILES_LISTED)
     .map(({ path, added, removed }) => `${path} +${added} -${removed}`);

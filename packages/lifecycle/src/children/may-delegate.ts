@@ -42,9 +42,9 @@ function withParentsServers(parent: RunSpec, { scope, tools, output }: AgentDefi
 }
 
 export async function whyNotCallable(parent: RunSpec, agent: AgentDefinition): Promise<string | undefined> {
-  const { agents: listed } = parent.agent;
+  const { agents: allowed } = parent.agent;
   if (!agent.callableByAgents) return `Only people may call ${agent.name}.`;
-  if (listed && !listed.includes(agent.name)) return `You may call only ${listed.join(', ')}.`;
+  if (allowed && !allowed.includes(agent.name)) return `You may call only ${allowed.join(', ')}.`;
   const lacked = lackedCapabilities(agent, parent.agent);
   if (lacked.length > 0)
     return `${agent.name} needs a caller that has ${lacked.join(', ')}, which you do not.`;

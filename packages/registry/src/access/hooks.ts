@@ -1,6 +1,6 @@
 import type { Rule } from '@muster/events';
 import { z } from 'zod';
-import { fold } from '../spelling.ts';
+import { foldName } from '../spelling.ts';
 import { isKnownTool, toolsNamed } from './tool-names.ts';
 
 const GUARDING_EVENT = /^(pretool|beforetool|permissionrequest)/;
@@ -11,7 +11,7 @@ const guardsSchema = z.array(z.object({ matcher: z.string().min(1) }));
 /** Hooks are never run, so a person decides each call that one could have blocked. */
 export function rulesForHooks(hooks: unknown): Rule[] {
   const events = eventsSchema.safeParse(hooks).data;
-  const guards = Object.entries(events ?? {}).filter(([event]) => GUARDING_EVENT.test(fold(event)));
+  const guards = Object.entries(events ?? {}).filter(([event]) => GUARDING_EVENT.test(foldName(event)));
   const tools = events ? guards.flatMap(([, list]) => guardedTools(list)) : ['*'];
   return [...new Set(tools)].map((tool) => ({ tool, pattern: '*', effect: 'ask' }));
 }
@@ -23,7 +23,7 @@ function guardedTools(list: unknown): string[] {
   const names = guards.flatMap(({ matcher }) => matcher.replace(/^\^?\(?|\)?\$?$/g, '').split(/[|,]/));
   return names.flatMap((name) => {
     if (/^mcp__[\w-]*(\.\*)?$/.test(name)) return toolsNamed(name.replace('.*', '*'));
-    if (fold(name) === 'notebookedit') return ['edit'];
+    if (foldName(name) === 'notebookedit') return ['edit'];
     return isKnownTool(name) ? toolsNamed(name) : ['*'];
   });
 }

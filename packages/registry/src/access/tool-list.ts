@@ -2,7 +2,7 @@ import { MusterError } from '@muster/events';
 import { z } from 'zod';
 import { DIALECTS } from '../dialects/table.ts';
 import { flagSchema, reading } from '../header/values.ts';
-import { fold } from '../spelling.ts';
+import { foldName } from '../spelling.ts';
 import { isKnownTool, restrictedToolsNamed, toolsNamed } from './tool-names.ts';
 
 /** One item of a list of tools, such as `Read` or `Bash(git:*)`. */
@@ -22,7 +22,7 @@ export interface ToolChoice {
 
 const NARROW_TOOLS = new Map(
   DIALECTS.flatMap(({ narrowTools = {} }) => Object.entries(narrowTools)).map(([name, meaning]) => [
-    fold(name),
+    foldName(name),
     meaning,
   ]),
 );
@@ -92,7 +92,7 @@ function splitAtSpaces(item: string): string[] {
 }
 
 function entryOf(written: string, resolve: (name: string) => string[]): ToolEntry {
-  const item = NARROW_TOOLS.get(fold(written)) ?? written;
+  const item = NARROW_TOOLS.get(foldName(written)) ?? written;
   const [, name = item, inside] = /^([^(]*)\(([^]*)\)$/.exec(item) ?? [];
   if (inside?.trim() === '')
     throw new MusterError(`"${written}" has nothing between its brackets. Add a pattern.`);
@@ -103,6 +103,6 @@ function entryOf(written: string, resolve: (name: string) => string[]): ToolEntr
   const patterns = inside?.split(separator).map((pattern) => pattern.trim()) ?? [];
   if (patterns.includes('*')) return { written, tools, patterns: [] };
 
-  const isPrefix = fold(name) === 'runshellcommand';
+  const isPrefix = foldName(name) === 'runshellcommand';
   return { written, tools, patterns: isPrefix ? patterns.map((pattern) => `${pattern} *`) : patterns };
 }

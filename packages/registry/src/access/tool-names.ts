@@ -1,7 +1,7 @@
 import { MusterError } from '@muster/events';
 import type { ToolMeaning } from '../dialects/dialect.ts';
 import { DIALECTS } from '../dialects/table.ts';
-import { fold, isSlipOf } from '../spelling.ts';
+import { foldName, isSlipOf } from '../spelling.ts';
 import { matchesWildcard } from './wildcard.ts';
 
 export const READ_ONLY_TOOLS = ['read', 'glob', 'grep'];
@@ -36,21 +36,21 @@ const MEANINGS: ToolMeaning[] = [
 
 const TOOLS = new Map(
   [...MEANINGS, ...DIALECTS.flatMap(({ tools }) => tools)].flatMap(([tools, names]) =>
-    names.split(' ').map((name) => [fold(name), tools] as const),
+    names.split(' ').map((name) => [foldName(name), tools] as const),
   ),
 );
 
 const POWERFUL_WORDS = /write|edit|bash|shell|terminal|exec|command/i;
 
 export function isKnownTool(name: string): boolean {
-  return TOOLS.has(fold(name));
+  return TOOLS.has(foldName(name));
 }
 
 /** Muster's tools for a name in any dialect. An unknown name comes back as a pattern for MCP tools. */
 export function toolsNamed(name: string): string[] {
   // Before a group's `/*` is dropped, which would turn every server's tools into every tool.
   if (/^(?:mcp_+\*|\*\/\*)$/i.test(name)) return ['*/*'];
-  const known = TOOLS.get(fold(name)) ?? TOOLS.get(fold(name).replace(/\/\*$/, ''));
+  const known = TOOLS.get(foldName(name)) ?? TOOLS.get(foldName(name).replace(/\/\*$/, ''));
   if (known) return known;
 
   const lowerCase = name.toLowerCase();
@@ -66,7 +66,7 @@ export function restrictedToolsNamed(name: string): string[] {
   const [group = '', member] = name.split('/');
   if (member !== undefined && isKnownTool(group)) return toolsNamed(group);
 
-  const intended = [...TOOLS.keys()].find((known) => known.length > 3 && isSlipOf(fold(name), known));
+  const intended = [...TOOLS.keys()].find((known) => known.length > 3 && isSlipOf(foldName(name), known));
   if (intended && !name.includes('*')) {
     throw new MusterError(`There is no tool called "${name}". Did you mean "${intended}"?`);
   }

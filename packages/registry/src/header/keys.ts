@@ -1,5 +1,5 @@
 import { DIALECTS } from '../dialects/table.ts';
-import { fold, isSlipOf } from '../spelling.ts';
+import { foldName, isSlipOf } from '../spelling.ts';
 
 /** Each key that Muster reads, with the other spellings that belong to no one dialect. Case, dashes and underscores never matter. */
 const SPELLINGS = {
@@ -61,7 +61,7 @@ export type Key = keyof typeof SPELLINGS;
 const KEYS = new Map(
   (Object.keys(SPELLINGS) as Key[]).flatMap((key) => {
     const borrowed = DIALECTS.flatMap(({ keys }) => keys?.[key] ?? []);
-    return [key, ...SPELLINGS[key], ...borrowed].map((spelling) => [fold(spelling), key] as const);
+    return [key, ...SPELLINGS[key], ...borrowed].map((spelling) => [foldName(spelling), key] as const);
   }),
 );
 
@@ -112,23 +112,25 @@ const RESTRICTING_WORDS = [
 ];
 
 export function keyFor(spelling: string): Key | undefined {
-  return KEYS.get(fold(spelling));
+  return KEYS.get(foldName(spelling));
 }
 
 /** The restricting key that an unknown one was probably meant to be. */
 export function intendedKey(spelling: string): Key | undefined {
-  const folded = fold(spelling);
-  return RESTRICTING_KEYS.find((key) => isSlipOf(folded, fold(key)));
+  const folded = foldName(spelling);
+  return RESTRICTING_KEYS.find((key) => isSlipOf(folded, foldName(key)));
 }
 
 export function soundsRestricting(spelling: string): boolean {
   const key = keyFor(spelling);
   if (key) return RESTRICTING_KEYS.includes(key);
-  return RESTRICTING_WORDS.some((words) => words.test(fold(spelling))) || intendedKey(spelling) !== undefined;
+  return (
+    RESTRICTING_WORDS.some((words) => words.test(foldName(spelling))) || intendedKey(spelling) !== undefined
+  );
 }
 
 /** Which keys also count one level down. Copilot keeps other products' settings under `metadata`. */
 export function keysReadUnder(parent: string): Key[] {
-  if (fold(parent) === 'metadata') return [...RESTRICTING_KEYS, 'agents', 'aliases', 'thinking_level'];
+  if (foldName(parent) === 'metadata') return [...RESTRICTING_KEYS, 'agents', 'aliases', 'thinking_level'];
   return ['allowed_tools', 'disallowed_tools', 'permissions', 'read_only'];
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { permissionsSchema } from '../access/permissions-schema.ts';
 import { deniedToolsSchema, toolsSchema } from '../access/tool-list.ts';
 import { parseDollars, parseDuration } from '../quantities.ts';
-import { fold } from '../spelling.ts';
+import { foldName } from '../spelling.ts';
 import type { Key } from './keys.ts';
 import { countSchema, flagSchema, namesSchema, reading, textSchema } from './values.ts';
 
@@ -69,19 +69,19 @@ const dialectKeys = {
   disallowed_tools: deniedToolsSchema,
   read_only: flagSchema,
   permission_mode: textSchema
-    .transform(fold)
+    .transform(foldName)
     .pipe(z.enum(PERMISSION_MODES, 'Write default, plan, dontAsk, acceptEdits or bypassPermissions.')),
   hooks: z.json(),
   mcp_servers: z.json(),
   github: z.json(),
-  mode: textSchema.transform(fold),
+  mode: textSchema.transform(foldName),
   kind: textSchema.refine(
-    (kind) => fold(kind) !== 'remote',
+    (kind) => foldName(kind) !== 'remote',
     'Muster does not call remote agents. Give it a prompt instead.',
   ),
   target: z.json(),
   model_policy: textSchema.refine(
-    (policy) => fold(policy) !== 'required',
+    (policy) => foldName(policy) !== 'required',
     'Muster falls back when a model is unavailable, so it cannot keep to `required`. Remove the key.',
   ),
   user_invocable: flagSchema,

@@ -5,24 +5,24 @@ import type { Log, Sql } from '../database.ts';
 import type { Backlog, TakenJob } from '../queue/backlog.ts';
 import type { Job, JobCount } from '../store.ts';
 import type { Channel } from './channel.ts';
-import { silenceSeconds, startHeartbeat } from './heartbeat.ts';
+import { SILENCE_SECONDS, startHeartbeat } from './heartbeat.ts';
 
-export const jobSchema = 'muster_jobs';
-const jobTable = raw.table(`${jobSchema}.job`);
+export const JOB_SCHEMA = 'muster_jobs';
+const JOB_TABLE = raw.table(`${JOB_SCHEMA}.job`);
 
 /** Nothing announces a dead worker's jobs, so idle workers also look this often. */
-const pollMs = 1000;
+const POLL_MS = 1000;
 /** A job can be due yet locked by its sender; this keeps workers from spinning on it. */
-const shortestIdleMs = 10;
-const daySeconds = 86_400;
+const SHORTEST_IDLE_MS = 10;
+const DAY_SECONDS = 86_400;
 
-const queueOptions = {
+const QUEUE_OPTIONS = {
   // For each key, at most one job runs and one waits behind it.
   policy: 'stately',
-  heartbeatSeconds: silenceSeconds,
+  heartbeatSeconds: SILENCE_SECONDS,
   // The heartbeat finds dead workers, so age alone never ends a job. This is the most that pg-boss allows.
-  expireInSeconds: 14 * daySeconds,
-  retentionSeconds: 365 * daySeconds,
+  expireInSeconds: 14 * DAY_SECONDS,
+  retentionSeconds: 365 * DAY_SECONDS,
   retryLimit: 1_000_000,
 };
 
@@ -68,11 +68,11 @@ export class PostgresBacklog implements Backlog {
   async idleMs(kind: string): Promise<number> {
     const { rows } = await raw<{ ms: number | null }>`
       select ceil(extract(epoch from min(start_after) - now()) * 1000)::bigint as ms
-      from ${jobTable} waiting
+      from ${JOB_TABLE} waiting
       where name = ${await this.#queue(kind)} and state < 'active' and not exists (
-        select from ${jobTable} where name = waiting.name and singleton_key = waiting.singleton_key and state = 'active'
+        select from ${JOB_TABLE} where name = waiting.name and singleton_key = waiting.singleton_key and state = 'active'
       )`.execute(this.#sql);
-    return Math.max(shortestIdleMs, Math.min(rows[0]?.ms ?? pollMs, pollMs));
+    return Math.max(SHORTEST_IDLE_MS, Math.min(rows[0]?.ms ?? POLL_MS, POLL_MS));
   }
 
   async count(): Promise<JobCount[]> {
@@ -80,7 +80,7 @@ export class PostgresBacklog implements Backlog {
       select name as kind, count(distinct singleton_key) as count,
         count(*) filter (where retry_count > 0 or (data->>'attempt')::int > 1) as failing,
         greatest(0, extract(epoch from now() - min(start_after) filter (where state < 'active')) * 1000)::bigint as "lateMs"
-      from ${jobTable} where state <= 'active' group by name`.execute(this.#sql);
+      from ${JOB_TABLE} where state <= 'active' group by name`.execute(this.#sql);
     return rows;
   }
 
@@ -95,7 +95,7 @@ export class PostgresBacklog implements Backlog {
 
     // Updating a waiting job also locks it, so it cannot start before this transaction's writes can be seen.
     const bringForward = raw`
-      update ${jobTable}
+      update ${JOB_TABLE}
       set start_after = least(start_after, now() + ${delay}::interval), data = data || ${JSON.stringify(data)}::jsonb
       where name = ${name} and singleton_key = ${singletonKey} and state < 'active'
       returning id`;
@@ -140,7 +140,7 @@ export class PostgresBacklog implements Backlog {
 
   async #queue(kind: string): Promise<string> {
     const name = kind.replace(/[^\w-]/g, (character) => `.${character.charCodeAt(0)}.`);
-    if (!this.#queues.has(name)) await this.#boss.createQueue(name, queueOptions);
+    if (!this.#queues.has(name)) await this.#boss.createQueue(name, QUEUE_OPTIONS);
     this.#queues.add(name);
     return name;
   }

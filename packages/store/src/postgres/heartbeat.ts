@@ -1,8 +1,8 @@
 import type { Log } from '../database.ts';
 
 /** A job whose worker has been silent this long goes to another. */
-export const silenceSeconds = 15;
-const beatMs = 3000;
+export const SILENCE_SECONDS = 15;
+const BEAT_MS = 3000;
 
 export interface Heartbeat {
   /** Aborts once the job is another worker's, or may be. */
@@ -15,10 +15,10 @@ export interface Heartbeat {
 /** `touch` answers whether the job is still this worker's. */
 export function startHeartbeat(touch: () => Promise<boolean>, log: Log): Heartbeat {
   const lost = new AbortController();
-  const silence = setTimeout(() => lost.abort(), silenceSeconds * 1000).unref();
+  const silence = setTimeout(() => lost.abort(), SILENCE_SECONDS * 1000).unref();
   const beats = setInterval(() => {
     beat().catch((error: unknown) => log('Could not tell PostgreSQL that a job is still running.', error));
-  }, beatMs).unref();
+  }, BEAT_MS).unref();
 
   async function beat(): Promise<void> {
     if (await touch()) silence.refresh();
@@ -30,7 +30,7 @@ export function startHeartbeat(touch: () => Promise<boolean>, log: Log): Heartbe
     await beat();
     lost.signal.throwIfAborted();
     // The answer may have lain unread while this process was paused.
-    if (performance.now() - askedAt > beatMs) await confirm();
+    if (performance.now() - askedAt > BEAT_MS) await confirm();
   }
 
   return {

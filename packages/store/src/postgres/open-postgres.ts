@@ -6,18 +6,18 @@ import { anyText } from '../any-text.ts';
 import type { Database, Log, Sql } from '../database.ts';
 import { migrate } from '../migrations.ts';
 import type { Spelling } from '../migrations.ts';
-import { jobSchema, PostgresBacklog } from './backlog.ts';
+import { JOB_SCHEMA, PostgresBacklog } from './backlog.ts';
 import { openChannel } from './channel.ts';
 import type { Channel } from './channel.ts';
 
-const spelling: Spelling = {
+const SPELLING: Spelling = {
   counter: 'bigint generated always as identity primary key',
   sortedText: 'text collate "C"',
   lock: `select pg_advisory_xact_lock(hashtext('muster migrations'))`,
 };
 
 /** A run carries its writer's time, and an append commits a while after it. */
-const clockSlackMs = 60_000;
+const CLOCK_SLACK_MS = 60_000;
 
 export async function openPostgres(url: string, server: boolean, log: Log): Promise<Database> {
   if (!/^postgres(ql)?:\/\//.test(url)) {
@@ -39,7 +39,7 @@ export async function openPostgres(url: string, server: boolean, log: Log): Prom
   }
 
   try {
-    await migrate(sql, spelling);
+    await migrate(sql, SPELLING);
     await boss.start();
     appends = await openChannel({
       name: 'muster_appends',
@@ -91,7 +91,7 @@ function createBoss(url: string, server: boolean, log: Log): PgBoss {
   const boss = new PgBoss({
     connectionString: url,
     application_name: 'muster',
-    schema: jobSchema,
+    schema: JOB_SCHEMA,
     max: 4,
     schedule: false,
     // Supervision is what takes jobs back from dead workers.
@@ -107,7 +107,7 @@ async function runsSince(sql: Sql, time: number): Promise<string[]> {
   const runs = await sql
     .selectFrom('runs')
     .select('id')
-    .where('updated_at', '>=', time - clockSlackMs)
+    .where('updated_at', '>=', time - CLOCK_SLACK_MS)
     .execute();
   return runs.map((run) => run.id);
 }

@@ -4,10 +4,10 @@ import type { JobAttempt } from '../store.ts';
 import type { Backlog, TakenJob } from './backlog.ts';
 import { inBackground } from './background.ts';
 
-const firstBackOffMs = 250;
-const longestBackOffMs = 5 * 60_000;
-const outagePauseMs = 1000;
-const longestSleepMs = 3_600_000;
+const FIRST_BACK_OFF_MS = 250;
+const LONGEST_BACK_OFF_MS = 5 * 60_000;
+const OUTAGE_PAUSE_MS = 1000;
+const LONGEST_SLEEP_MS = 3_600_000;
 
 interface WorkerOptions {
   kind: string;
@@ -50,11 +50,11 @@ export class Worker {
       this.#alarm = Promise.withResolvers();
       const idleMs = await this.#fillSlots().catch((error: unknown) => {
         log(`Could not look for ${kind} jobs; trying again.`, error);
-        return outagePauseMs;
+        return OUTAGE_PAUSE_MS;
       });
 
       const timer =
-        idleMs === undefined ? undefined : setTimeout(() => this.wake(), Math.min(idleMs, longestSleepMs));
+        idleMs === undefined ? undefined : setTimeout(() => this.wake(), Math.min(idleMs, LONGEST_SLEEP_MS));
       await this.#alarm.promise;
       clearTimeout(timer);
     }
@@ -123,13 +123,13 @@ export class Worker {
       } catch (error) {
         this.#options.log(`Could not record the end of a ${this.#options.kind} job.`, error);
         if (this.#stopping.signal.aborted) return;
-        await sleep(outagePauseMs);
+        await sleep(OUTAGE_PAUSE_MS);
       }
     }
   }
 }
 
 function backOffMs(attempt: number): number {
-  const longest = Math.min(firstBackOffMs * 2 ** (attempt - 1), longestBackOffMs);
+  const longest = Math.min(FIRST_BACK_OFF_MS * 2 ** (attempt - 1), LONGEST_BACK_OFF_MS);
   return Math.round((longest * (1 + Math.random())) / 2);
 }

@@ -7,13 +7,13 @@ import { anyText } from '../any-text.ts';
 import type { Sql } from '../database.ts';
 import { Turns } from './turns.ts';
 
-const busyCode = 5;
-const longestWaitMs = 30_000;
+const BUSY_CODE = 5;
+const LONGEST_WAIT_MS = 30_000;
 /** Each length of a list makes another statement. */
-const mostStatements = 500;
+const MOST_STATEMENTS = 500;
 
 export function isBusy(error: unknown): boolean {
-  return error instanceof Error && 'errcode' in error && (Number(error.errcode) & 0xff) === busyCode;
+  return error instanceof Error && 'errcode' in error && (Number(error.errcode) & 0xff) === BUSY_CODE;
 }
 
 /** Has Kysely leave it to the driver to say whose turn it is. */
@@ -39,7 +39,7 @@ function createDriver(file: DatabaseSync): Driver {
   // Preparing a statement takes longer than running it.
   const statements = new Map<string, StatementSync>();
   const prepared = (sql: string): StatementSync => {
-    if (statements.size > mostStatements) statements.clear();
+    if (statements.size > MOST_STATEMENTS) statements.clear();
     return statements.getOrInsertComputed(sql, () => file.prepare(sql));
   };
   const turns = new Turns();
@@ -69,7 +69,7 @@ function execute<Row>(statement: StatementSync, { parameters }: CompiledQuery): 
 
 /** Waits for other writers here, because SQLite's own time-out would block the event loop. */
 async function whenFree<Result>(statement: () => Result): Promise<Result> {
-  const deadline = performance.now() + longestWaitMs;
+  const deadline = performance.now() + LONGEST_WAIT_MS;
   for (;;) {
     try {
       return statement();
@@ -77,7 +77,7 @@ async function whenFree<Result>(statement: () => Result): Promise<Result> {
       if (!isBusy(error)) throw error;
       if (performance.now() > deadline) {
         throw new MusterError(
-          `Another process has kept Muster's database locked for ${longestWaitMs / 1000} seconds. End it and try again.`,
+          `Another process has kept Muster's database locked for ${LONGEST_WAIT_MS / 1000} seconds. End it and try again.`,
         );
       }
       await sleep(1 + Math.random() * 4);

@@ -1,7 +1,7 @@
 import type { Feed, Log, Sql } from '../database.ts';
 import { Watchers } from '../watchers.ts';
 
-const pollMs = 100;
+const POLL_MS = 100;
 
 /** Follows the events table: at once after this process's own appends, and on a timer for other processes'. */
 export async function openSqliteFeed(sql: Sql, log: Log): Promise<Feed & { close(): void }> {
@@ -40,7 +40,7 @@ export async function openSqliteFeed(sql: Sql, log: Log): Promise<Feed & { close
     flush,
     watch(listener) {
       const added = watchers.add(listener);
-      timer ??= setInterval(() => void flush(), pollMs);
+      timer ??= setInterval(() => void flush(), POLL_MS);
       return {
         [Symbol.dispose]() {
           added[Symbol.dispose]();

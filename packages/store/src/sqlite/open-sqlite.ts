@@ -10,8 +10,8 @@ import { openSqliteBacklog } from './backlog.ts';
 import { connect, isBusy } from './connection.ts';
 import { openSqliteFeed } from './feed.ts';
 
-const spelling: Spelling = { counter: 'integer primary key autoincrement', sortedText: 'text' };
-const stickyBit = 0o1000;
+const SPELLING: Spelling = { counter: 'integer primary key autoincrement', sortedText: 'text' };
+const STICKY_BIT = 0o1000;
 
 export async function openSqlite(home: string, server: boolean, log: Log): Promise<Database> {
   const path = join(home, 'muster.db');
@@ -31,7 +31,7 @@ export async function openSqlite(home: string, server: boolean, log: Log): Promi
     await raw`pragma synchronous = full`.execute(sql);
     // Otherwise an uninstalled repository's code would stay in the file's free pages.
     await raw`pragma secure_delete = on`.execute(sql);
-    await migrate(sql, spelling);
+    await migrate(sql, SPELLING);
 
     const opened = sql;
     const feed = await openSqliteFeed(sql, log);
@@ -58,7 +58,7 @@ export async function openSqlite(home: string, server: boolean, log: Log): Promi
 
 export async function openMemoryDatabase(): Promise<Sql> {
   const sql = connect(new DatabaseSync(':memory:'));
-  await migrate(sql, spelling);
+  await migrate(sql, SPELLING);
   return sql;
 }
 
@@ -66,7 +66,7 @@ function makePrivateFolder(home: string): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
   // A folder that is someone else's, or everyone's like /tmp, is not ours to close.
   const { uid, mode } = statSync(home);
-  if (uid === process.getuid?.() && !(mode & stickyBit)) chmodSync(home, 0o700);
+  if (uid === process.getuid?.() && !(mode & STICKY_BIT)) chmodSync(home, 0o700);
 }
 
 /** SQLite gives its journal files the mode of this one. */

@@ -19,13 +19,13 @@ export function shotOf(
     pageHeight > height && `The page is ${pageHeight} pixels tall, and the picture shows its top.`,
     pageWidth > width &&
       `The page overflows sideways: it is ${pageWidth} pixels wide in a window of ${width}.`,
-    missing.length > 0 && `Did not load: ${listed(missing)}`,
-    errors.length > 0 && `Errors: ${listed(errors)}`,
+    missing.length > 0 && `Did not load: ${firstFew(missing)}`,
+    errors.length > 0 && `Errors: ${firstFew(errors)}`,
   );
   return { picture: { ...image, subject, role }, size: `${width}×${height}`, notes };
 }
 
-function listed(items: string[]): string {
+function firstFew(items: string[]): string {
   return [...new Set(items)]
     .slice(0, MOST_LISTED)
     .map((item) => clip(item, 200))

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Git } from '../git/git.ts';
 import { copyIndex, layOut } from '../git/layout.ts';
-import { muster } from '../git/merge.ts';
+import { MUSTER_IDENTITY } from '../git/merge.ts';
 import type { Mirror } from '../mirror.ts';
 import type { WorkTree } from './work-tree.ts';
 
-const config = {
-  'user.name': muster.name,
-  'user.email': muster.email,
+const AGENT_CONFIG = {
+  'user.name': MUSTER_IDENTITY.name,
+  'user.email': MUSTER_IDENTITY.email,
   'gc.auto': '0',
   // Files have another owner in the sandbox, which would make git read them all again.
   'core.checkStat': 'minimal',
@@ -22,7 +22,7 @@ const config = {
 export async function giveAgentGit(mirror: Mirror, workTree: WorkTree, commit: string): Promise<void> {
   const directory = join(workTree.folder.path, '.git');
   const alternates = mirror.borrowed.map(({ source }) => source);
-  layOut(directory, { ...mirror.history, alternates, head: commit, config });
+  layOut(directory, { ...mirror.history, alternates, head: commit, config: AGENT_CONFIG });
   copyIndex(workTree.indexFile, join(directory, 'index'));
 
   // Muster never packs the objects that it makes.

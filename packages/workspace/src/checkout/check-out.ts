@@ -11,7 +11,7 @@ import { openWorkspace } from './open-workspace.ts';
 import { returnToPool, stamp, takeFromPool } from './pool.ts';
 import { type Slot, takeSlot } from './slot.ts';
 import { supplyFor } from './supply.ts';
-import { caches, WorkTree } from './work-tree.ts';
+import { CACHES, WorkTree } from './work-tree.ts';
 
 /** A workspace in a folder of Muster's own. */
 export async function checkOut(mirror: Mirror, options: CheckoutOptions): Promise<Workspace> {
@@ -63,6 +63,6 @@ export function privateGit(
 ): Git {
   const directory = join(slot.directory, 'git');
   const alternates = [join(mirror.git.directory, 'objects')];
-  layOut(directory, { ...mirror.history, alternates, excludes: [...caches, ...mirror.excludes], ...layout });
+  layOut(directory, { ...mirror.history, alternates, excludes: [...CACHES, ...mirror.excludes], ...layout });
   return Git.at(directory, mirror.host.env);
 }

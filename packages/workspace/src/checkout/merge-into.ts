@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MusterError, messageOf } from '@muster/events';
 import type { Folder, Item } from '../folder/folder.ts';
-import { submoduleMode } from '../git/listing.ts';
+import { SUBMODULE_MODE } from '../git/listing.ts';
 import { mergeTrees } from '../git/merge.ts';
 import { differences } from '../git/trees.ts';
 import { ancestorsOf, fromRaw, joinRecords, type RawPath } from '../raw-path.ts';
@@ -21,7 +21,7 @@ export async function mergeInto(
   { from, to, onConflict }: Merge,
 ): Promise<{ conflicts: string[] }> {
   const { git, folder } = workTree;
-  const touched = (await differences(git, from, to)).filter(({ mode }) => mode !== submoduleMode);
+  const touched = (await differences(git, from, to)).filter(({ mode }) => mode !== SUBMODULE_MODE);
   const paths = touched.map(({ path }) => path);
   const ours = await workTree.record(workTree.read(paths), from);
   const merged = await mergeTrees(git, from, ours, to);
@@ -45,7 +45,7 @@ export async function mergeInto(
 }
 
 async function incomingItems(workTree: WorkTree, ours: string, merged: string): Promise<Items> {
-  const found = (await differences(workTree.git, ours, merged)).filter(({ mode }) => mode !== submoduleMode);
+  const found = (await differences(workTree.git, ours, merged)).filter(({ mode }) => mode !== SUBMODULE_MODE);
   const pathsBut = (left: string): RawPath[] =>
     found.filter(({ status }) => status !== left).map(({ path }) => path);
   const [before, after] = await Promise.all([

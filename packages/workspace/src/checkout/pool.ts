@@ -8,7 +8,7 @@ import { namesIn, type Slot } from './slot.ts';
 import type { WorkTree } from './work-tree.ts';
 
 /** Enough for an agent and both sides of its proof, with one to spare. */
-const poolSize = 4;
+const POOL_SIZE = 4;
 
 /** Fills the slot's `tree` and its index from a closed checkout when there is one, which saves writing most files. */
 export async function takeFromPool(pool: string, { directory }: Slot): Promise<void> {
@@ -38,7 +38,7 @@ export async function stamp({ directory }: Slot): Promise<void> {
 }
 
 export async function returnToPool(pool: string, { directory }: Slot, workTree: WorkTree): Promise<void> {
-  if ((await namesIn(pool)).length >= poolSize) return;
+  if ((await namesIn(pool)).length >= POOL_SIZE) return;
   const spare = join(directory, 'spare');
   await mkdir(spare);
   const folders = { used: workTree.folder.path, clean: join(spare, 'tree'), stamp: join(directory, 'stamp') };

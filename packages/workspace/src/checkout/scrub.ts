@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { find } from '../folder/find.ts';
 import type { Git } from '../git/git.ts';
-import { submoduleMode } from '../git/listing.ts';
+import { SUBMODULE_MODE } from '../git/listing.ts';
 import { ancestorsOf, bytesOf, type RawPath, splitRecords, toRaw } from '../raw-path.ts';
 
 interface Scrub {
@@ -27,7 +27,7 @@ export async function scrub({ git, used, clean, stamp }: Scrub): Promise<boolean
   for (const record of splitRecords(entries)) {
     const path = record.slice(record.indexOf('\t') + 1);
     addWithAncestors(known, path);
-    if (record.startsWith(submoduleMode)) changed.push(path);
+    if (record.startsWith(SUBMODULE_MODE)) changed.push(path);
   }
   const touched = new Set<RawPath>();
   for (const path of changed) addWithAncestors(touched, path);

@@ -7,14 +7,18 @@ export interface SizeLimit {
   files: number;
 }
 
-export const changeLimit: SizeLimit = { subject: 'The change', megabytes: 25, files: 10_000 };
-export const uncommittedLimit: SizeLimit = { subject: 'The uncommitted work', megabytes: 500, files: 50_000 };
+export const CHANGE_LIMIT: SizeLimit = { subject: 'The change', megabytes: 25, files: 10_000 };
+export const UNCOMMITTED_LIMIT: SizeLimit = {
+  subject: 'The uncommitted work',
+  megabytes: 500,
+  files: 50_000,
+};
 
-const megabyte = 1_000_000;
+const MEGABYTE = 1_000_000;
 
-export function enforce(limit: SizeLimit, files: { path: RawPath; bytes: number }[]): void {
+export function enforceSizeLimit(limit: SizeLimit, files: { path: RawPath; bytes: number }[]): void {
   const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
-  if (total <= limit.megabytes * megabyte && files.length <= limit.files) return;
+  if (total <= limit.megabytes * MEGABYTE && files.length <= limit.files) return;
 
   const largest = files.toSorted((first, second) => second.bytes - first.bytes).slice(0, 5);
   throw new MusterError(
@@ -26,5 +30,5 @@ export function enforce(limit: SizeLimit, files: { path: RawPath; bytes: number 
 }
 
 function inMegabytes(bytes: number): string {
-  return `${(bytes / megabyte).toFixed(1)} MB`;
+  return `${(bytes / MEGABYTE).toFixed(1)} MB`;
 }

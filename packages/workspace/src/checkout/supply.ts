@@ -12,7 +12,7 @@ export interface Supply {
   reinstall(change: Change, signal: AbortSignal): Promise<Reinstallation>;
 }
 
-export const nothingInstalled: Installation = {
+export const NOTHING_INSTALLED: Installation = {
   layers: [],
   env: {},
   report: { status: 'none', commands: [], durationMs: 0 },
@@ -36,7 +36,7 @@ export function supplyFor(mirror: Mirror, options: CheckoutOptions, start: strin
   return {
     async install(signal) {
       if (!options.runsCommands || (own && suffices(own, options.change)))
-        return withDependencies(nothingInstalled, own);
+        return withDependencies(NOTHING_INSTALLED, own);
       const [wanted, baseline] = await Promise.all([
         request(start, signal),
         start === commit ? undefined : installerTree(git, commit),

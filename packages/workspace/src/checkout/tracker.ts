@@ -7,7 +7,7 @@ import { rewriteFiles } from '../git/rewrite-files.ts';
 import { changeBetween } from '../git/trees.ts';
 import { ancestorsOf, bytesOf, isWithin, type RawPath } from '../raw-path.ts';
 import { buildOutputAmong } from './build-output.ts';
-import { changeLimit, enforce } from './size-limit.ts';
+import { CHANGE_LIMIT, enforceSizeLimit } from './size-limit.ts';
 import type { Items, Scan, WorkTree } from './work-tree.ts';
 
 /** Tells an agent's work from everything else in its folder, and looks only when something may have changed. */
@@ -118,7 +118,7 @@ export class Tracker {
 
   digestOf(path: RawPath): string {
     const bytes = this.#workTree.folder.stat(path)?.size ?? 0;
-    return bytes > changeLimit.megabytes * 1e6 ? `${bytes} bytes` : digestOf(this.#workTree.read([path]));
+    return bytes > CHANGE_LIMIT.megabytes * 1e6 ? `${bytes} bytes` : digestOf(this.#workTree.read([path]));
   }
 
   async #checkSize(paths: RawPath[]): Promise<void> {
@@ -128,8 +128,8 @@ export class Tracker {
     const deleted = sizes.filter(({ bytes }) => bytes === undefined).map(({ path }) => path);
     const entries = deleted.length > 0 ? await sizeTree(this.#mirror, this.#start, deleted) : [];
     const before = new Map(entries.map(({ path, bytes }) => [path, bytes]));
-    enforce(
-      changeLimit,
+    enforceSizeLimit(
+      CHANGE_LIMIT,
       sizes.map(({ path, bytes }) => ({ path, bytes: Number(bytes ?? before.get(path) ?? 0) })),
     );
   }

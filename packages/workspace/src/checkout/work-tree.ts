@@ -19,7 +19,7 @@ export interface Scan {
 export type Items = Map<RawPath, Item | undefined>;
 
 /** Never part of a change, whether or not the repository remembered to ignore them. */
-export const caches = [
+export const CACHES = [
   'node_modules/',
   '.venv/',
   '__pycache__/',
@@ -38,7 +38,7 @@ export const caches = [
 ];
 
 // Git starts no other git inside a nested repository as long as submodules are ignored.
-const status = [
+const STATUS_COMMAND = [
   'status',
   '--porcelain',
   '-z',
@@ -47,7 +47,7 @@ const status = [
   '--ignore-submodules=all',
   '--no-renames',
 ];
-const placeholder = '.muster-placeholder';
+const PLACEHOLDER = '.muster-placeholder';
 
 /**
  * A folder and Muster's private index of it. Git only ever says which paths differ. Contents go through
@@ -90,7 +90,7 @@ export class WorkTree {
       const sha = await git.text(['hash-object', '--stdin']);
       let scan = first;
       for (let depth = 0; nested.length > 0 && depth < 20; depth++) {
-        const records = nested.map((path) => `100644 ${sha}\t${path}/${placeholder}`);
+        const records = nested.map((path) => `100644 ${sha}\t${path}/${PLACEHOLDER}`);
         await git.run(['update-index', '-z', '--index-info'], { input: joinRecords(records) });
         scan = await this.#status(git);
         nested = nestedIn(scan);
@@ -143,7 +143,7 @@ export class WorkTree {
   async #status(git: Git): Promise<Scan> {
     const scan: Scan = { changed: [], untracked: [], ignored: [] };
     for (const record of splitRecords(
-      await despiteFifos(this.folder, (signal) => git.run(status, { signal })),
+      await despiteFifos(this.folder, (signal) => git.run(STATUS_COMMAND, { signal })),
     )) {
       const [state, path] = [record[1], record.slice(3)];
       if (state === '!') scan.ignored.push(path.replace(/\/$/, ''));

@@ -19,7 +19,7 @@ export interface FileAccess {
   scratch: string;
 }
 
-const explanations: Record<string, string> = {
+const EXPLANATIONS: Record<string, string> = {
   ENOENT: 'does not exist',
   ENOTDIR: 'has a file where a folder should be',
   EISDIR: 'is a folder',
@@ -105,7 +105,7 @@ async function explained<Result>(path: string, action: () => Promise<Result>): P
   try {
     return await action();
   } catch (error) {
-    const explanation = explanations[codeOf(error) ?? ''];
+    const explanation = EXPLANATIONS[codeOf(error) ?? ''];
     throw explanation ? new MusterError(`${path} ${explanation}.`) : error;
   }
 }

@@ -26,7 +26,7 @@ export interface Location {
   inner: RawPath;
 }
 
-const mostLinks = 40;
+const MOST_LINKS = 40;
 
 /** Follows links as a command would, without ever letting the host follow one. */
 export function locate(view: View, path: string): Location {
@@ -57,7 +57,7 @@ export function locate(view: View, path: string): Location {
     }
     const { folder, inner } = place(view, [...resolved, name].join('/'));
     if (!folder.stat(inner)?.isSymbolicLink()) resolved.push(name);
-    else if (++links <= mostLinks) follow(folder.readLink(inner).toString());
+    else if (++links <= MOST_LINKS) follow(folder.readLink(inner).toString());
     else throw new MusterError(`${path} leads into a loop of links.`);
   }
   return place(view, resolved.join('/'));

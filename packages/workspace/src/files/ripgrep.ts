@@ -21,7 +21,7 @@ interface Message {
   data: { path: { text: string }; lines: { text?: string; bytes?: string }; line_number: number };
 }
 
-const limitSeconds = 60;
+const LIMIT_SECONDS = 60;
 
 /**
  * The files that ripgrep lists, sorted. They are only candidates, since a command may swap a link in during
@@ -90,7 +90,7 @@ async function ripgrep(
   execution: Omit<Execution, 'env'> & { signal: AbortSignal },
 ): Promise<Buffer> {
   const { rgPath } = await import('@vscode/ripgrep');
-  const timeout = AbortSignal.timeout(limitSeconds * 1000);
+  const timeout = AbortSignal.timeout(LIMIT_SECONDS * 1000);
   const signal = AbortSignal.any([execution.signal, timeout]);
   try {
     // With these flags, all that is left to complain of is the pattern.
@@ -100,6 +100,6 @@ async function ripgrep(
     return output;
   } catch (error) {
     if (!timeout.aborted) throw error;
-    throw new MusterError(`The search took over ${limitSeconds} s. Give it a narrower path.`);
+    throw new MusterError(`The search took over ${LIMIT_SECONDS} s. Give it a narrower path.`);
   }
 }

@@ -14,7 +14,7 @@ export interface Searchable {
 }
 
 /** Keeps well under the usual limit on open files. */
-const filesAtOnce = 64;
+const FILES_AT_ONCE = 64;
 
 export async function glob(files: Searchable, pattern: string, signal: AbortSignal): Promise<string[]> {
   const { base, glob: rest, negated } = picomatch.scan(pattern, { unescape: true });
@@ -53,7 +53,7 @@ export async function search(
   const matched = (): SearchMatch[] => lines.filter((line) => line.matched);
   while (candidates.length > 0 && matched().length <= limit) {
     const bounds = [`--max-count=${limit + 1}`, `--context=${context}`];
-    for (const line of await matchLines(candidates.splice(0, filesAtOnce), [...bounds, ...args], signal))
+    for (const line of await matchLines(candidates.splice(0, FILES_AT_ONCE), [...bounds, ...args], signal))
       lines.push(line);
   }
 

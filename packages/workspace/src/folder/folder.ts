@@ -7,9 +7,9 @@ import { ancestorsOf, bytesOf, type RawPath } from '../raw-path.ts';
 export type Item = { content: Buffer; executable: boolean } | { target: Buffer };
 
 const { O_RDONLY, O_WRONLY, O_CREAT, O_DIRECTORY, O_NONBLOCK, O_NOFOLLOW } = fs.constants;
-const onLinux = process.platform === 'linux';
+const ON_LINUX = process.platform === 'linux';
 /** macOS has no `/proc`, but has a flag, O_NOFOLLOW_ANY, that refuses a link anywhere in a path. */
-const noLinks = onLinux ? O_NOFOLLOW : 0x2000_0000;
+const NO_LINKS = ON_LINUX ? O_NOFOLLOW : 0x2000_0000;
 
 /**
  * A host folder that a command may be changing at this very moment. No link in it is ever followed: each
@@ -41,7 +41,7 @@ export class Folder {
   /** Never waits, not even for a FIFO. The caller closes the descriptor. */
   open(path: RawPath, flags: number = O_RDONLY): number {
     const create = (flags & O_CREAT) !== 0;
-    return this.#at(path, (place) => fs.openSync(place, flags | O_NONBLOCK | noLinks), create);
+    return this.#at(path, (place) => fs.openSync(place, flags | O_NONBLOCK | NO_LINKS), create);
   }
 
   withFile<Result>(path: RawPath, flags: number, use: (file: number, stats: fs.Stats) => Result): Result {
@@ -108,8 +108,8 @@ export class Folder {
       for (const name of stepsOf(path)) {
         const next = bytesOf(`${place}/${name}`);
         if (create && !fs.lstatSync(next, { throwIfNoEntry: false })) fs.mkdirSync(next);
-        opened.push(fs.openSync(next, O_RDONLY | O_DIRECTORY | noLinks));
-        place = onLinux ? `/proc/self/fd/${opened.at(-1)}` : `${place}/${name}`;
+        opened.push(fs.openSync(next, O_RDONLY | O_DIRECTORY | NO_LINKS));
+        place = ON_LINUX ? `/proc/self/fd/${opened.at(-1)}` : `${place}/${name}`;
       }
       return use(place);
     } finally {

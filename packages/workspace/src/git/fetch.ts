@@ -4,9 +4,9 @@ import type { Remote } from '../repository.ts';
 import type { Config, Env, Git } from './git.ts';
 import { hasCommit } from './objects.ts';
 
-const networkVariables = /^(https?_proxy|all_proxy|no_proxy|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/i;
+const NETWORK_VARIABLES = /^(https?_proxy|all_proxy|no_proxy|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/i;
 
-const fetchConfig: Config = {
+const FETCH_CONFIG: Config = {
   'protocol.https.allow': 'always',
   'protocol.http.allow': 'always',
   'protocol.file.allow': 'always',
@@ -42,8 +42,8 @@ async function fetchMissing(git: Git, host: Env, remote: Remote, wanted: string[
   const missing = requests.filter(({ name, ref }) => name !== ref);
   if (missing.length === 0) return wanted;
 
-  const network = Object.fromEntries(Object.entries(host).filter(([name]) => networkVariables.test(name)));
-  const online = git.with(network, { ...fetchConfig, ...(await authorisation(remote)) });
+  const network = Object.fromEntries(Object.entries(host).filter(([name]) => NETWORK_VARIABLES.test(name)));
+  const online = git.with(network, { ...FETCH_CONFIG, ...(await authorisation(remote)) });
   const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
   const refspecs = missing.map(({ name, ref }) => `+${name}:${ref}`);
   const { exitCode, errors } = await online.attempt(['fetch', ...options, '--', remote.url, ...refspecs]);

@@ -15,7 +15,7 @@ interface Call {
 }
 
 /** These outrank any config file, which matters for the few commands that run in a user's own repository. */
-const safeConfig: Config = {
+const SAFE_CONFIG: Config = {
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',
   'core.quotePath': 'false',
@@ -82,7 +82,7 @@ export class Git {
   }
 
   #environment(): Env {
-    const settings = Object.entries({ ...safeConfig, ...this.#config });
+    const settings = Object.entries({ ...SAFE_CONFIG, ...this.#config });
     const env: Env = {
       ...this.#env,
       LC_ALL: 'C',

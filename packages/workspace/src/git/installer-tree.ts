@@ -1,7 +1,7 @@
 import { fromRaw } from '../raw-path.ts';
 import type { Tree } from '../setup/installer.ts';
 import type { Git } from './git.ts';
-import { listTree, submoduleMode } from './listing.ts';
+import { listTree, SUBMODULE_MODE } from './listing.ts';
 import { readObject, remembered } from './objects.ts';
 
 /** A commit or a tree, given by its id, as set-up reads it. */
@@ -14,7 +14,7 @@ async function describe(git: Git, revision: string): Promise<Tree> {
     readObject(git, `${revision}^{tree}`),
     listTree(git, revision),
   ]);
-  const files = entries.filter(({ mode }) => mode !== submoduleMode);
+  const files = entries.filter(({ mode }) => mode !== SUBMODULE_MODE);
   const blobs = new Map(files.map(({ path, sha }) => [fromRaw(path), sha]));
   return {
     id,

@@ -31,8 +31,8 @@ export interface Layout extends History {
 }
 
 /** `info/attributes` outranks a repository's own, which could otherwise run a filter or hide a diff. */
-const noDrivers = '* -filter !diff !merge\n';
-const noConversion = '* -text -eol -ident -working-tree-encoding\n';
+const NO_DRIVERS = '* -filter !diff !merge\n';
+const NO_CONVERSION = '* -text -eol -ident -working-tree-encoding\n';
 
 /** Makes or updates a git folder. It is quicker than `git init`, copies no template, and is safe to race. */
 export function layOut(directory: string, layout: Layout): void {
@@ -45,7 +45,7 @@ export function layOut(directory: string, layout: Layout): void {
       ...layout.config,
     }),
     'objects/info/alternates': lines(layout.alternates),
-    'info/attributes': layout.convertsText ? noDrivers : noDrivers + noConversion,
+    'info/attributes': layout.convertsText ? NO_DRIVERS : NO_DRIVERS + NO_CONVERSION,
     'info/exclude': lines(layout.excludes ?? []),
     ...(layout.shallow !== undefined && { shallow: layout.shallow }),
     HEAD: `${layout.head ?? 'ref: refs/heads/main'}\n`,

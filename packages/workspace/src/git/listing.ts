@@ -16,8 +16,8 @@ export interface Child {
   sha: string;
 }
 
-export const submoduleMode = '160000';
-export const folderMode = '40000';
+export const SUBMODULE_MODE = '160000';
+export const FOLDER_MODE = '40000';
 
 /** The files, links and submodules of a commit or a tree, in git's order: all, or those at and under `paths`. */
 export function listTree(git: Git, revision: string, paths?: RawPath[]): Promise<Entry[]> {
@@ -29,7 +29,7 @@ export function listTree(git: Git, revision: string, paths?: RawPath[]): Promise
     for (const { name, mode, sha } of await childrenOf(git, tree)) {
       const path = prefix + name;
       const isWanted = isWhole || wanted.has(path);
-      if (mode !== folderMode) {
+      if (mode !== FOLDER_MODE) {
         if (isWanted) entries.push({ path, mode: modeOf(mode), sha });
       } else if (isWanted || onTheWay.has(path)) entries.push(list(sha, `${path}/`, isWanted));
     }
@@ -51,7 +51,7 @@ export async function sizeTree(
 
 export async function submodulesIn(git: Git, revision: string): Promise<RawPath[]> {
   const entries = await listTree(git, revision);
-  return entries.filter(({ mode }) => mode === submoduleMode).map(({ path }) => path);
+  return entries.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);
 }
 
 export async function childrenOf(git: Git, tree: string): Promise<Child[]> {
@@ -74,5 +74,5 @@ export async function childrenOf(git: Git, tree: string): Promise<Child[]> {
 }
 
 export function modeOf(mode: string): Entry['mode'] {
-  return mode === '100755' || mode === '120000' || mode === submoduleMode ? mode : '100644';
+  return mode === '100755' || mode === '120000' || mode === SUBMODULE_MODE ? mode : '100644';
 }

@@ -9,15 +9,15 @@ export interface MergedTree {
   conflicts: string[];
 }
 
-export const muster = { name: 'Muster', email: 'muster@localhost' };
+export const MUSTER_IDENTITY = { name: 'Muster', email: 'muster@localhost' };
 
 /** With the author and the time fixed, a commit's id depends on its contents alone. */
-const fixedIdentity = {
-  GIT_AUTHOR_NAME: muster.name,
-  GIT_AUTHOR_EMAIL: muster.email,
+const FIXED_IDENTITY = {
+  GIT_AUTHOR_NAME: MUSTER_IDENTITY.name,
+  GIT_AUTHOR_EMAIL: MUSTER_IDENTITY.email,
   GIT_AUTHOR_DATE: '2000-01-01T00:00:00Z',
-  GIT_COMMITTER_NAME: muster.name,
-  GIT_COMMITTER_EMAIL: muster.email,
+  GIT_COMMITTER_NAME: MUSTER_IDENTITY.name,
+  GIT_COMMITTER_EMAIL: MUSTER_IDENTITY.email,
   GIT_COMMITTER_DATE: '2000-01-01T00:00:00Z',
 };
 
@@ -29,7 +29,7 @@ export async function commitTree(
 ): Promise<string> {
   const args = ['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), `${tree}^{tree}`];
   return remembered(git, [...args, message], () =>
-    git.with(fixedIdentity).text(args, { input: `${message}\n` }),
+    git.with(FIXED_IDENTITY).text(args, { input: `${message}\n` }),
   );
 }
 

@@ -5,7 +5,7 @@ import { deflateSync } from 'node:zlib';
 import type { Item } from '../folder/folder.ts';
 import { bytesOf, type RawPath } from '../raw-path.ts';
 import type { Git } from './git.ts';
-import { type Child, childrenOf, folderMode } from './listing.ts';
+import { type Child, childrenOf, FOLDER_MODE } from './listing.ts';
 
 /** Compressing more than this would hold up other runs. */
 const MOST_BYTES = 1_000_000;
@@ -41,9 +41,9 @@ export async function rewriteFiles(
           sha: write('blob', item.content),
         });
       } else {
-        const sha = child?.mode === folderMode && (await rewrite(child.sha, group, depth + 1));
+        const sha = child?.mode === FOLDER_MODE && (await rewrite(child.sha, group, depth + 1));
         if (!sha) return undefined;
-        children.set(name, { name, mode: folderMode, sha });
+        children.set(name, { name, mode: FOLDER_MODE, sha });
       }
     }
     return write('tree', Buffer.concat([...children.values()].flatMap(encode)));

@@ -10,16 +10,18 @@ interface Difference extends Entry {
   status: ChangedFile['status'];
 }
 
-const statuses: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted' };
-const diffTree = ['diff-tree', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
+const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted' };
+const DIFF_TREE_COMMAND = ['diff-tree', '-r', '--no-renames', '--no-ext-diff', '--no-textconv'];
 
 export async function differences(git: Git, from: string, to: string): Promise<Difference[]> {
-  return parseDifferences(splitRecords(await git.run([...diffTree, '-z', '--end-of-options', from, to])));
+  return parseDifferences(
+    splitRecords(await git.run([...DIFF_TREE_COMMAND, '-z', '--end-of-options', from, to])),
+  );
 }
 
 export async function changeBetween(git: Git, base: string, tree: string): Promise<Change> {
   const formats = ['-z', '--raw', '--numstat', '--patch', '--binary'];
-  const output = await git.run([...diffTree, ...formats, '--end-of-options', base, tree]);
+  const output = await git.run([...DIFF_TREE_COMMAND, ...formats, '--end-of-options', base, tree]);
   // Each file has two raw records, and after all of those one with its counts. An empty one comes before the patch.
   const summaryEnd = output.indexOf('\0\0') + 1;
   const patch = output.subarray(summaryEnd + 1);
@@ -60,7 +62,7 @@ function parseDifferences(records: string[]): Difference[] {
   for (let index = 0; index < records.length; index += 2) {
     const [header = '', path = ''] = records.slice(index, index + 2);
     const [oldMode = '', mode = '', oldSha = '', sha = '', letter = ''] = header.slice(1).split(' ');
-    const status = statuses[letter] ?? 'modified';
+    const status = STATUSES[letter] ?? 'modified';
     const gone = status === 'deleted';
     parsed.push({ path, status, mode: modeOf(gone ? oldMode : mode), sha: gone ? oldSha : sha });
   }

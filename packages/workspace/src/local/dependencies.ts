@@ -15,17 +15,17 @@ export interface Dependencies {
 }
 
 /** Only these are shown. Other ignored files may be credentials, or stale output. */
-const installed =
+const INSTALLED_PATH =
   /(^|\/)(node_modules|vendor|vendor\/bundle|bower_components|[^/]+\.egg-info|\.pnp\.(cjs|loader\.mjs|data\.json)|\.yarn\/(cache|unplugged|install-state\.gz))$/;
 
-const ecosystems = [
+const ECOSYSTEMS = [
   { manifest: /^package\.json$/, served: /^(node_modules|\.pnp\.cjs)$/ },
   { manifest: /^(pyproject\.toml|setup\.py|requirements.*\.txt)$/, served: 'virtualEnv' },
   // These keep their dependencies under the user's home, which commands never see.
   { manifest: /^(Cargo\.toml|go\.mod|pom\.xml)$/, served: /^vendor$/ },
 ] as const;
 
-const declaresDependencies =
+const DECLARES_DEPENDENCIES =
   /(^|\/)(package\.json|package-lock\.json|pnpm-lock\.yaml|pyproject\.toml|requirements[^/]*\.txt|[^/]+\.lock)$/;
 
 export function findDependencies(folder: Folder, ignored: RawPath[]): Dependencies {
@@ -35,14 +35,14 @@ export function findDependencies(folder: Folder, ignored: RawPath[]): Dependenci
     // pip.conf is where pip keeps a private index's password.
     (path) => folder.stat(`${path}/pyvenv.cfg`) && !folder.stat(`${path}/pip.conf`),
   );
-  const others = [...candidates].filter((path) => installed.test(path) && hasContents(folder, path));
+  const others = [...candidates].filter((path) => INSTALLED_PATH.test(path) && hasContents(folder, path));
   const paths = [...environments, ...others].map(fromRaw);
   const atRoot = environments.map(fromRaw).find((path) => posix.dirname(path) === '.');
 
   const names = folder.list('');
-  const complete = ecosystems
-    .filter(({ manifest }) => names.some((name) => manifest.test(name)))
-    .every(({ served }) => (served === 'virtualEnv' ? atRoot : paths.some((path) => served.test(path))));
+  const complete = ECOSYSTEMS.filter(({ manifest }) => names.some((name) => manifest.test(name))).every(
+    ({ served }) => (served === 'virtualEnv' ? atRoot : paths.some((path) => served.test(path))),
+  );
   return {
     layers: paths.map((path) => ({ source: join(folder.path, path), path })),
     virtualEnv: atRoot && join(folder.path, atRoot),
@@ -51,7 +51,7 @@ export function findDependencies(folder: Folder, ignored: RawPath[]): Dependenci
 }
 
 export function suffices(own: Dependencies, change: Change | undefined): boolean {
-  return own.complete && !change?.files.some(({ path }) => declaresDependencies.test(path));
+  return own.complete && !change?.files.some(({ path }) => DECLARES_DEPENDENCIES.test(path));
 }
 
 /** Adds the user's dependencies wherever the installation has none. */

@@ -24,9 +24,9 @@ export interface Clone {
   identity: { name?: string; email?: string };
 }
 
-const ownVariables =
+const OWN_VARIABLES =
   /^(PATH|HOME|XDG_CONFIG_HOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_CEILING_DIRECTORIES)$/;
-const conversions = [
+const CONVERSIONS = [
   'core.autocrlf',
   'core.eol',
   'core.filemode',
@@ -38,7 +38,7 @@ const conversions = [
 export async function discover(directory: string, host: Env, plainGit?: string): Promise<Clone> {
   if (!existsSync(directory))
     throw new MusterError(`${directory} does not exist. Run Muster in a git repository.`);
-  const env = Object.fromEntries(Object.entries(host).filter(([name]) => ownVariables.test(name)));
+  const env = Object.fromEntries(Object.entries(host).filter(([name]) => OWN_VARIABLES.test(name)));
   if (plainGit && !existsSync(join(directory, '.git'))) Object.assign(env, standIn(directory, plainGit, env));
   const ask = async (...args: string[]): Promise<{ lines: string[]; errors?: string }> => {
     const { exitCode, output, errors } = await execute('git', args, {
@@ -88,7 +88,7 @@ export async function discover(directory: string, host: Env, plainGit?: string):
       (file) => textOf(file) ?? [],
     ),
     config: Object.fromEntries(
-      conversions.flatMap((key) => (values.has(key) ? [[key, values.get(key) ?? '']] : [])),
+      CONVERSIONS.flatMap((key) => (values.has(key) ? [[key, values.get(key) ?? '']] : [])),
     ),
     identity: {
       name: host.GIT_AUTHOR_NAME ?? values.get('user.name'),

@@ -6,7 +6,7 @@ import { startingTree } from '../checkout/check-out.ts';
 import { mergeInto } from '../checkout/merge-into.ts';
 import { openWorkspace } from '../checkout/open-workspace.ts';
 import { takeSlot } from '../checkout/slot.ts';
-import { nothingInstalled, supplyFor } from '../checkout/supply.ts';
+import { NOTHING_INSTALLED, supplyFor } from '../checkout/supply.ts';
 import { submodulesIn } from '../git/listing.ts';
 import { tryLock } from '../lock.ts';
 import type { Mirror } from '../mirror.ts';
@@ -65,7 +65,7 @@ async function checkOutInPlace(mirror: Mirror, clone: Clone, options: CheckoutOp
       },
       supply: {
         ...supplyFor(mirror, options, start),
-        install: async () => withDependencies(nothingInstalled, own),
+        install: async () => withDependencies(NOTHING_INSTALLED, own),
       },
       shared: true,
       release: () => slot.remove(),

@@ -1,5 +1,5 @@
 import { type Change, MusterError } from '@muster/events';
-import { mergeTrees, muster } from '../git/merge.ts';
+import { mergeTrees, MUSTER_IDENTITY } from '../git/merge.ts';
 import { treeOf } from '../git/trees.ts';
 import type { Mirror } from '../mirror.ts';
 import type { Clone } from './discover.ts';
@@ -12,7 +12,7 @@ export async function keep(
   branch: string,
   message: string,
 ): Promise<void> {
-  const { name = muster.name, email = muster.email } = clone.identity;
+  const { name = MUSTER_IDENTITY.name, email = MUSTER_IDENTITY.email } = clone.identity;
   const asUser = git.with({}, { 'user.name': name, 'user.email': email });
   const commit = (tree: string, parent: string | undefined, text: string): Promise<string> =>
     asUser.text(['commit-tree', ...(parent ? ['-p', parent] : []), `${tree}^{tree}`], {

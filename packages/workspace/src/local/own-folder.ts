@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { privateGit } from '../checkout/check-out.ts';
-import { enforce, uncommittedLimit } from '../checkout/size-limit.ts';
+import { enforceSizeLimit, UNCOMMITTED_LIMIT } from '../checkout/size-limit.ts';
 import { type Slot, takeSlot } from '../checkout/slot.ts';
 import { WorkTree } from '../checkout/work-tree.ts';
 import { copyIndex } from '../git/layout.ts';
@@ -43,8 +43,8 @@ export function capture(mirror: Mirror, clone: Clone): Promise<{ commit: string;
     );
     const { changed, untracked, ignored } = await workTree.scan();
     const paths = [...changed, ...untracked];
-    enforce(
-      uncommittedLimit,
+    enforceSizeLimit(
+      UNCOMMITTED_LIMIT,
       paths.map((path) => ({ path, bytes: Number(folder.stat(path)?.size ?? 0) })),
     );
 

@@ -4,26 +4,26 @@ const TOOL_INSTALL = String.raw`(?:sudo )?apt(?:-get)? (?:-\S+ )*(?:update|insta
 const FLAGS = String.raw`(?: +(?:--prefix \S+|-(?!g\b|-global\b|-version\b|v\b)[\w=./-]+))*`;
 const FROZEN = /npm ci|--(?:frozen|immutable|locked)/;
 
-const projectInstalls = statements(`(?:${PROJECT_INSTALL})${FLAGS}`);
-const toolInstalls = statements(String.raw`(?:${TOOL_INSTALL})(?:\\\n|[^\n;&|])*`);
+const PROJECT_INSTALLS = statements(`(?:${PROJECT_INSTALL})${FLAGS}`);
+const TOOL_INSTALLS = statements(String.raw`(?:${TOOL_INSTALL})(?:\\\n|[^\n;&|])*`);
 
 /** Whether a script has a plain install, such as `npm ci`, that set-up can stand in for. */
 export function hasInstall(script: string): boolean {
-  return script.search(projectInstalls) >= 0;
+  return script.search(PROJECT_INSTALLS) >= 0;
 }
 
 /** Whether it has one that would bring a lockfile up to date. */
 export function updatesLockfile(script: string): boolean {
-  return script.matchAll(projectInstalls).some(([install]) => !FROZEN.test(install));
+  return script.matchAll(PROJECT_INSTALLS).some(([install]) => !FROZEN.test(install));
 }
 
 /** With no network a plain install could only undo what set-up has done. */
 export function withoutInstalls(script: string): string {
-  return script.replace(projectInstalls, 'true');
+  return script.replace(PROJECT_INSTALLS, 'true');
 }
 
 export function withoutToolInstalls(script: string): string {
-  return script.replace(toolInstalls, 'true');
+  return script.replace(TOOL_INSTALLS, 'true');
 }
 
 function statements(pattern: string): RegExp {
