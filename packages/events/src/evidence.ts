@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { pipWantsSchema } from './project.ts';
 
 /** What CI had around the step that failed. Folders are relative to the root, and absent for it. */
 const ciStepSchema = z.object({
@@ -12,8 +13,7 @@ const ciStepSchema = z.object({
   builds: z.array(z.object({ command: z.string(), folder: z.string().optional() })),
   /** The folders that the job installed or worked in. */
   projects: z.array(z.string()),
-  /** What the job had pip install by name. */
-  pipPackages: z.array(z.string()).optional(),
+  pip: pipWantsSchema.optional(),
 });
 export type CiStep = z.infer<typeof ciStepSchema>;
 

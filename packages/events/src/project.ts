@@ -1,13 +1,21 @@
 import { z } from 'zod';
 
+/** What CI had pip install: packages by name, requirements files, and extras of the project itself. */
+export const pipWantsSchema = z.object({
+  packages: z.array(z.string()),
+  files: z.array(z.string()),
+  extras: z.array(z.string()),
+});
+export type PipWants = z.infer<typeof pipWantsSchema>;
+
 /** How to make a checkout runnable, from the repository's settings. */
 export const projectSchema = z.object({
   /** Installs dependencies. Absent means chosen from the lockfile; empty means none. */
   setup: z.array(z.string()).optional(),
   /** Where CI worked. Without `setup`, a project in one of these is installed too. */
   folders: z.array(z.string()).optional(),
-  /** What CI had pip install by name. Without `setup`, a project that pip installs gets these too. */
-  pipPackages: z.array(z.string()).optional(),
+  /** Without `setup`, a project that pip installs gets these too. */
+  pip: pipWantsSchema.optional(),
   /** Runs on every checkout, after set-up, and is never cached. */
   build: z.array(z.string()),
   verify: z.array(z.string()),

@@ -92,16 +92,23 @@ test('the workflow gives a matrix job its folder, and a plain value that the run
   });
 });
 
-test('a command has its variables filled in, and the packages that pip was asked for by name', async () => {
+test('a command has its variables filled in, and what pip was asked for', async () => {
   const log = await logOf(
     ...checkout('/work'),
     ...step('python -m pip install -U pip flake8 "pytest>=8,<9" -r requirements.txt -e . --group dev'),
+    ...step(`pip install '.[cli,yaml]' --requirement=./ci/pins.txt`),
     ...step('pip install --index-url https://packages.example.com internal'),
     ...step('make ${TARGET} $FLAGS $UNSET', 'env:', '  TARGET: test', '  FLAGS: a; b'),
     FAILED,
   );
   expect(failedStepOf(log, [])?.check).toMatchObject({
     command: 'make test $FLAGS $UNSET',
-    step: { pipPackages: ['flake8', 'pytest>=8,<9'] },
+    step: {
+      pip: {
+        packages: ['flake8', 'pytest>=8,<9'],
+        files: ['requirements.txt', 'ci/pins.txt'],
+        extras: ['cli', 'yaml'],
+      },
+    },
   });
 });

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Check, type CiStep, clip, redactSecrets } from '@muster/events';
 import { hasInstall } from '@muster/workspace';
 import type { JobLog, LogStep } from './log-steps.ts';
-import { pipPackagesIn } from './pip-packages.ts';
+import { pipWantsOf } from './pip-wants.ts';
 import type { DeclaredStep } from './workflows.ts';
 
 const LONGEST_SCRIPT_SHOWN = 1000;
@@ -72,7 +72,6 @@ function surroundingsOf(failed: Step, earlier: Step[], checkout: string): CiStep
   const own = earlier.filter(({ declared }) => declared);
   const builds = own.filter(({ script }) => BUILDS.test(script) && !NOT_A_LOCAL_BUILD.test(script));
   const installs = own.filter(({ script }) => hasInstall(script));
-  const pipPackages = [...new Set([...earlier, failed].flatMap(({ script }) => pipPackagesIn(script)))];
   return {
     name: failed.declared?.name,
     folder: folderOf(failed),
@@ -82,7 +81,7 @@ function surroundingsOf(failed: Step, earlier: Step[], checkout: string): CiStep
       .slice(-MOST_BUILDS)
       .map((step) => ({ command: portable(step.script, checkout), folder: folderOf(step) })),
     projects: [...new Set([...installs, failed].flatMap(foldersUsedBy))].toSorted(),
-    pipPackages: pipPackages.length > 0 ? pipPackages : undefined,
+    pip: pipWantsOf([...earlier, failed].map(({ script }) => script)),
   };
 }
 

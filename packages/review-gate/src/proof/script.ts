@@ -40,9 +40,9 @@ export function scriptOf(
 
 /** The project as a check needs it installed. */
 export function projectFor(project: Project, check: Check | undefined): Project {
-  const { projects: folders, pipPackages } = check?.step ?? {};
+  const { projects: folders, pip } = check?.step ?? {};
   if (project.setup) return project;
-  return { ...project, ...(folders?.length && { folders }), ...(pipPackages && { pipPackages }) };
+  return { ...project, ...(folders?.length && { folders }), ...(pip && { pip }) };
 }
 
 function inShell(

@@ -34,8 +34,8 @@ test.each<[Record<string, string>, string, string]>([
   [{ 'pyproject.toml': '[tool.poetry]' }, 'poetry install', '--no-root --no-directory'],
   [{ 'pyproject.toml': PYPROJECT }, "pip install -e '.[test]'", "--only-binary :all: 'a>=1' b\n"],
   [
-    { 'requirements.txt': '', 'requirements-dev.txt': '' },
-    '-r requirements.txt -r requirements-dev.txt',
+    { 'requirements.txt': '', 'requirements-dev.txt': '', 'tests/requirements.txt': '' },
+    '-r requirements.txt -r requirements-dev.txt -r tests/requirements.txt',
     '--only-binary',
   ],
   [{ 'Cargo.toml': '', 'Cargo.lock': '' }, 'cargo fetch --locked', 'cargo fetch --locked'],
@@ -46,13 +46,16 @@ test.each<[Record<string, string>, string, string]>([
   expect((await plan(files, 'restricted')).commands.join('\n')).toContain(restricted);
 });
 
-test('pip installs what CI asked it for by name, and then the project’s own', async () => {
-  const project = { ...projectWith(), pipPackages: ['pytest>=8'] };
-  const { commands } = await planSetup(memoryTree({ 'requirements.txt': '' }), project, 'ordinary');
-  expect(commands.slice(1)).toEqual([
+test('pip installs what CI asked it for by name, then the project with CI’s files and extras', async () => {
+  const pip = { packages: ['pytest>=8'], files: ['ci/pins.txt', 'generated.txt'], extras: ['docs'] };
+  const planFor = (files: Record<string, string>, mode: 'ordinary' | 'restricted') =>
+    planSetup(memoryTree({ ...files, 'ci/pins.txt': '' }), { ...projectWith(), pip }, mode);
+  expect((await planFor({ 'pyproject.toml': PYPROJECT }, 'ordinary')).commands.slice(1)).toEqual([
     ".venv/bin/pip install 'pytest>=8' || true",
-    '.venv/bin/pip install -r requirements.txt',
+    ".venv/bin/pip install -r ci/pins.txt -e '.[test,docs]'",
   ]);
+  expect((await planFor({ 'pyproject.toml': PYPROJECT }, 'restricted')).commands[2]).toMatch(/'a>=1' b c$/);
+  expect((await planFor({ 'requirements.txt': '' }, 'ordinary')).readsSource).toBe(true);
 });
 
 test('a project gets one manager for each of its ecosystems', async () => {

@@ -17,7 +17,7 @@ type Pyproject = z.infer<typeof pyprojectSchema>;
 
 const TEST_GROUP = /^(dev|tests?|testing)$/;
 const REQUIREMENTS =
-  /^(((dev|test)[-_])?requirements([-_](dev|tests?))?|requirements\/(base|dev|tests?))\.txt$/;
+  /^((dev[-_]|tests?[-_/])?requirements([-_](dev|tests?))?|requirements\/(base|dev|tests?))\.txt$/;
 
 // Building the project would run its build backend, so a restricted install only makes it importable.
 const LINK_PROJECT = `for site in .venv/lib/*/site-packages; do printf '%s\\n' "$PWD" "$PWD/src" >"$site/project.pth"; done`;
@@ -64,23 +64,24 @@ export const poetry: Manager = {
 
 export const pip: Manager = {
   ...shared,
-  recognises: async (tree) => requirementFiles(tree).length > 0 || (await isPackage(tree)),
+  recognises: async (tree) => tree.files.some((path) => REQUIREMENTS.test(path)) || (await isPackage(tree)),
   tools: ['python3'],
-  async recipe(tree, mode, { pipPackages = [] }) {
+  async recipe(tree, mode, project) {
+    const { packages = [], files: ciFiles = [], extras: ciExtras = [] } = project.pip ?? {};
     const pyproject = await readPyproject(tree);
-    const files = requirementFiles(tree);
+    const files = tree.files.filter((path) => REQUIREMENTS.test(path) || ciFiles.includes(path));
     const texts = await Promise.all(files.map((path) => readText(tree, path)));
     const installsItself = await isPackage(tree);
-    const extras = testExtras(pyproject).join(',');
-    const itself = installsItself ? ['-e', extras ? `.[${extras}]` : '.'] : [];
+    const extras = [...new Set([...testExtras(pyproject), ...ciExtras])];
+    const itself = installsItself ? ['-e', extras.length > 0 ? `.[${extras.join(',')}]` : '.'] : [];
     const declared = [
       ...(pyproject?.project?.dependencies ?? []),
-      ...testRequirements(pyproject?.project?.['optional-dependencies']),
+      ...requirementsIn(pyproject?.project?.['optional-dependencies'], (name) => extras.includes(name)),
     ];
 
     const wanted = [
       ...files.flatMap((path) => ['-r', path]),
-      ...testRequirements(pyproject?.['dependency-groups']),
+      ...requirementsIn(pyproject?.['dependency-groups'], (name) => TEST_GROUP.test(name)),
       ...(mode === 'ordinary' ? itself : declared),
     ];
     const install = (words: string[]): string =>
@@ -89,13 +90,14 @@ export const pip: Manager = {
       commands: [
         'python3 -m venv .venv',
         // The project's own pins come after CI's tools and win, and a tool that cannot be had may not be needed.
-        ...(pipPackages.length > 0 ? [`${install(pipPackages)} || true`] : []),
+        ...(packages.length > 0 ? [`${install(packages)} || true`] : []),
         ...(wanted.length > 0 ? [install(wanted)] : []),
         ...(mode === 'ordinary' ? [] : [LINK_PROJECT]),
       ],
       // An option or a path can name any file in the checkout.
       readsSource:
         installsItself ||
+        files.some((path) => !shared.manifests.test(path)) ||
         texts.some((text) =>
           /^\s*(-[ercf]|--(editable|requirement|constraint|find)|\.)|file:|^[\w-]+\//m.test(text),
         ),
@@ -113,18 +115,17 @@ async function isPackage(tree: Tree): Promise<boolean> {
   return has(tree, 'setup.py') || /^\[(project|build-system)\]/m.test(await readText(tree, 'pyproject.toml'));
 }
 
-function requirementFiles(tree: Tree): string[] {
-  return tree.files.filter((path) => REQUIREMENTS.test(path));
-}
-
 function testExtras(pyproject: Pyproject | undefined): string[] {
   return Object.keys(pyproject?.project?.['optional-dependencies'] ?? {}).filter((name) =>
     TEST_GROUP.test(name),
   );
 }
 
-function testRequirements(byGroup: Record<string, unknown[]> = {}): string[] {
-  return Object.entries(byGroup)
-    .flatMap(([name, entries]) => (TEST_GROUP.test(name) ? entries : []))
+function requirementsIn(
+  byGroup: Record<string, unknown[]> | undefined,
+  isWanted: (group: string) => boolean,
+): string[] {
+  return Object.entries(byGroup ?? {})
+    .flatMap(([name, entries]) => (isWanted(name) ? entries : []))
     .filter((entry) => typeof entry === 'string');
 }
