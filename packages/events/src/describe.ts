@@ -107,6 +107,8 @@ export function describeCause(
     case 'platform':
       return `${command} failed on ${PLATFORM_NAMES[check.platform ?? 'linux']}, which the sandbox is not. This is a diagnosis, not a proof.`;
     case 'not-reproduced':
+      // The proof has said so already.
+      if (trial?.inSetup && proof?.before?.inSetup) return undefined;
       if (trial?.inSetup) return `${command} could not run in the sandbox, because set-up failed.`;
       return `${command} did not fail in the sandbox as it did in CI.`;
   }

@@ -1,7 +1,8 @@
-import { type Check, describeProof } from '@muster/events';
+import { type Check, describeCause, describeProof } from '@muster/events';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { type Files, useProject } from '../../test/project.ts';
 import { diagnose, prove } from '../index.ts';
+import { caseFile } from '../review/case-file.ts';
 
 const project = useProject();
 
@@ -170,6 +171,22 @@ test.concurrent('a set-up that fails with and without the change is not put down
   const bench = project.bench({ build: ['echo No matching distribution found; false'] });
   const proof = await prove(bench, { change: await project.change(broken, fix), checks: [ci] });
   expect(proof.notes).toEqual(['CI’s `bash check.sh` could not run, because set-up failed.']);
+
+  // Neither the reader nor the reviewer is told twice.
+  const { commit, before: trial } = proof;
+  const diagnosis = {
+    cause: 'not-reproduced' as const,
+    check: ci,
+    head: commit,
+    base: commit,
+    commit,
+    trial,
+  };
+  expect(describeCause(diagnosis, String)).toContain('set-up failed');
+  expect(describeCause(diagnosis, String, proof)).toBeUndefined();
+  expect(caseFile({ task: '', report: '', citations: [], commands: [], proof }, 4000).text).toContain(
+    'found\nWith the change set-up failed 1 of 1 run.\nThe output is the same.',
+  );
 });
 
 test.concurrent('takes the red side from the diagnosis', async () => {

@@ -40,7 +40,7 @@ export function caseFile(work: Work, maxBytes: number): { text: string; hasWhole
     files: change ? filesOf(change) : 'No file was changed.',
     diff: diffs.join(''),
     proof: proof ? describeProof(proof) : '',
-    output: [describeOutput('Without', proof?.before), describeOutput('With', proof?.after)]
+    output: [describeOutput('Without', proof?.before), describeOutput('With', proof?.after, proof?.before)]
       .join('\n')
       .trim(),
     citations: citations.map(describeCitation).join('\n'),
@@ -88,10 +88,11 @@ function describeProof({ status, check, notes, addedTests }: Proof): string {
   return lines.join('\n');
 }
 
-function describeOutput(side: string, trial?: Trial): string {
+function describeOutput(side: string, trial?: Trial, shown?: Trial): string {
   if (!trial) return '';
-  const counts = `${side} the change it failed ${trial.failures} of ${plural(trial.runs, 'run')}.`;
-  return trial.failures === 0 ? counts : `${counts}\n${trial.output}`;
+  const counts = `${side} the change ${trial.inSetup ? 'set-up' : 'it'} failed ${trial.failures} of ${plural(trial.runs, 'run')}.`;
+  if (trial.failures === 0) return counts;
+  return `${counts}\n${shown?.failures && shown.output === trial.output ? 'The output is the same.' : trial.output}`;
 }
 
 function describeCitation({ text, foundIn }: Citation): string {
