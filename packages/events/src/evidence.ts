@@ -14,6 +14,8 @@ const ciStepSchema = z.object({
   /** The folders that the job installed or worked in. */
   projects: z.array(z.string()),
   pip: pipWantsSchema.optional(),
+  /** The versions that the job set up, such as `{ node: '22' }`. */
+  runtimes: z.record(z.string(), z.string()).optional(),
 });
 export type CiStep = z.infer<typeof ciStepSchema>;
 

@@ -16,6 +16,8 @@ export const projectSchema = z.object({
   folders: z.array(z.string()).optional(),
   /** Without `setup`, a project that pip installs gets these too. */
   pip: pipWantsSchema.optional(),
+  /** What CI ran on, such as `{ node: '22' }`. Each is used if the host has it. */
+  runtimes: z.record(z.string(), z.string()).optional(),
   /** Runs on every checkout, after set-up, and is never cached. */
   build: z.array(z.string()),
   verify: z.array(z.string()),

@@ -92,9 +92,13 @@ test('the workflow gives a matrix job its folder, and a plain value that the run
   });
 });
 
-test('a command has its variables filled in, and what pip was asked for', async () => {
+test('a command has its variables filled in, its runtime, and what pip was asked for', async () => {
   const log = await logOf(
     ...checkout('/work'),
+    '##[group]Run actions/setup-python@v6',
+    'with:',
+    '  python-version: 3.10',
+    '##[endgroup]',
     ...step('python -m pip install -U pip flake8 "pytest>=8,<9" -r requirements.txt -e . --group dev'),
     ...step(`pip install '.[cli,yaml]' --requirement=./ci/pins.txt`),
     ...step('pip install --index-url https://packages.example.com internal'),
@@ -104,6 +108,7 @@ test('a command has its variables filled in, and what pip was asked for', async 
   expect(failedStepOf(log, [])?.check).toMatchObject({
     command: 'make test $FLAGS $UNSET',
     step: {
+      runtimes: { python: '3.10' },
       pip: {
         packages: ['flake8', 'pytest>=8,<9'],
         files: ['requirements.txt', 'ci/pins.txt'],

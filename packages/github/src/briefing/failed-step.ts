@@ -39,7 +39,7 @@ export function failedStepOf(log: JobLog, declared: (DeclaredStep | undefined)[]
   const { text: output = '', lines = 0 } = failed.output?.end() ?? {};
   const previous = lines <= 2 ? earlier.at(-1) : undefined;
   const before = previous?.script && previous.output?.end({ maxTokens: 500 }).text;
-  const { checkout, platform } = log;
+  const { checkout, platform, runtimes } = log;
   const canRun = failed.hasFailed && failed.script && checkout && !failed.declared?.isSummary;
   return {
     heading: headingOf(failed),
@@ -51,7 +51,7 @@ export function failedStepOf(log: JobLog, declared: (DeclaredStep | undefined)[]
           source: 'ci',
           failure: output,
           platform,
-          step: surroundingsOf(failed, earlier, checkout),
+          step: { ...surroundingsOf(failed, earlier, checkout), runtimes },
         }
       : undefined,
   };

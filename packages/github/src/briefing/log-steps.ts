@@ -7,6 +7,8 @@ const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /;
 const SCRIPT_COLOUR = '\u001B[36;1m';
 const STEP_MARK = '##[group]Run ';
 const ACTION = /^(?:\S+@\S+|\.\/\S*|docker:\/\/\S+)$/;
+/** An input of `setup-node` and its like, as a matrix filled it in. */
+const RUNTIME = /^ {2}(node|python|java)-version: v?(\d+(?:\.\d+)*)(?:\.x)*$/;
 const AFTER_THE_STEPS = /^(?:Post job cleanup\.|Cleaning up orphan processes)$/;
 /** Other errors in a script's output are annotations, which a step that passes may make too. */
 const SCRIPT_FAILED =
@@ -30,6 +32,7 @@ export class JobLog {
   platform: Check['platform'];
   /** Where the runner put the repository. Absent when the job never checked it out. */
   checkout?: string;
+  runtimes?: Record<string, string>;
   #step = stepCalled('Set up job');
   readonly steps: LogStep[] = [this.#step];
   /** A line that opens either a step or a group of the step's own, which only the next line tells. */
@@ -73,6 +76,10 @@ export class JobLog {
     } else if (line.startsWith(SCRIPT_COLOUR)) step.script += `${stripVTControlCharacters(line)}\n`;
     else if (line.startsWith('shell: ')) step.shell = line.slice('shell: '.length);
     else if (line === 'env:') this.#section = 'env';
+    else {
+      const [, runtime, version] = RUNTIME.exec(line) ?? [];
+      if (runtime && version) this.runtimes = { ...this.runtimes, [runtime]: version };
+    }
   }
 
   #readOutput(line: string): void {

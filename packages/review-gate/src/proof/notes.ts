@@ -25,6 +25,10 @@ export function stillFails(check: Check): string {
   return `${nameOf(check)} still fails with the change.`;
 }
 
+export function failsAnew(check: Check): string {
+  return `${nameOf(check)} still fails with the change, but in another way.`;
+}
+
 export function standsUnchanged(check: Check, { failures }: Trial): string {
   return `Nothing was changed, and ${nameOf(check)} ${failures > 0 ? 'fails' : 'passes'}.`;
 }

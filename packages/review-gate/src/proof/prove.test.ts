@@ -189,6 +189,15 @@ test.concurrent('a set-up that fails with and without the change is not put down
   );
 });
 
+test.concurrent('a failure that the reported one hid is told apart from it', async () => {
+  const hiding = { ...broken, 'test/width.sh': 'echo AssertionError: snapshot mismatched; exit 1\n' };
+  const proof = await prove(project.bench(), { change: await project.change(hiding, fix), checks: [ci] });
+  expect(proof).toMatchObject({
+    status: 'none',
+    notes: ['CI’s `bash check.sh` still fails with the change, but in another way.'],
+  });
+});
+
 test.concurrent('takes the red side from the diagnosis', async () => {
   const change = await project.change(broken, fix);
   const trial = { runs: 50, failures: 50, exitCode: 1, output: FAILURE };

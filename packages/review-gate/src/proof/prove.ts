@@ -1,3 +1,4 @@
+import { resembles } from '@muster/digest';
 import { type Change, type Check, type Diagnosis, mergeParents, type Proof } from '@muster/events';
 import { type Edit, editsOf } from '../edits.ts';
 import { onlyAddsTests } from '../tampering/added-tests.ts';
@@ -7,6 +8,7 @@ import { attempt, type Bench } from './attempt.ts';
 import { Experiment } from './experiment.ts';
 import {
   breaks,
+  failsAnew,
   isFlaky,
   neverRan,
   standsUnchanged,
@@ -119,7 +121,10 @@ async function tryCheck(experiment: Experiment, check: Check, edits: Edit[]): Pr
   await repeat([before, after]);
   const shown = { ...facts, before: before.trial, after: after.trial };
   if (before.isMixed || after.isMixed) return { ...shown, outcome: 'flaky', notes: [] };
-  if (!after.passes) return { ...shown, outcome: 'still-fails', notes: [stillFails(check)] };
+  if (!after.passes) {
+    const note = resembles(before.trial.output, after.trial.output) ? stillFails : failsAnew;
+    return { ...shown, outcome: 'still-fails', notes: [note(check)] };
+  }
 
   const notes: string[] = [];
   if (needsTests && check.source === 'ci') notes.push(whyNotRed(check, 'passes'));

@@ -40,9 +40,10 @@ export function scriptOf(
 
 /** The project as a check needs it installed. */
 export function projectFor(project: Project, check: Check | undefined): Project {
-  const { projects: folders, pip } = check?.step ?? {};
-  if (project.setup) return project;
-  return { ...project, ...(folders?.length && { folders }), ...(pip && { pip }) };
+  const { projects: folders, pip, runtimes } = check?.step ?? {};
+  const onRuntimes = { ...project, ...(runtimes && { runtimes }) };
+  if (project.setup) return onRuntimes;
+  return { ...onRuntimes, ...(folders?.length && { folders }), ...(pip && { pip }) };
 }
 
 function inShell(

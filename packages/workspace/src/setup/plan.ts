@@ -4,7 +4,7 @@ import type { Tree } from './installer.ts';
 import type { Manager, Mode } from './managers/manager.ts';
 import { MANAGERS } from './managers/table.ts';
 import { partsOf } from './parts.ts';
-import { type Requirement, requirementOf, type ToolName, VERSION_FILES } from './tools.ts';
+import { rangeInCi, type Requirement, requirementOf, type ToolName, VERSION_FILES } from './tools.ts';
 
 /** What set-up will do for one tree. */
 export interface Plan {
@@ -39,7 +39,8 @@ export async function planSetup(tree: Tree, project: Project, mode: Mode): Promi
   const requirementFor = async (tool: ToolName): Promise<Requirement> => {
     const atRoot = await requirementOf(tree, tool);
     const part = parts.find(({ manager, folder }) => folder && manager.tools.includes(tool));
-    return atRoot.version || !part ? atRoot : requirementOf(part.tree, tool);
+    const requirement = atRoot.version || !part ? atRoot : await requirementOf(part.tree, tool);
+    return { ...requirement, inCi: rangeInCi(tool, project.runtimes) };
   };
   const requirements = await Promise.all([...tools].map(requirementFor));
 

@@ -37,6 +37,19 @@ test.each([
   expect(await installer.printIn(installation, 'node --version')).toBe(expected);
 });
 
+test.each([
+  ['5.3.1', 'v5.1.0'],
+  ['6', 'v4.1.0'],
+])('a job that ran on Node %s gets %s, where the project names 4', async (node, expected) => {
+  const installer = hostWithNodes('4.1.0', '5.1.0');
+  const request = requestFor({ 'package.json': '{}', '.nvmrc': '4' });
+  const installation = await installer.install({
+    ...request,
+    project: { ...request.project, runtimes: { node } },
+  });
+  expect(await installer.printIn(installation, 'node --version')).toBe(expected);
+});
+
 test('a mismatched toolchain is named, before an install and by one', async () => {
   const installer = hostWithNodes('4.1.0');
   const request = requestFor({ 'package.json': '{}', '.nvmrc': '5' });

@@ -63,10 +63,21 @@ export function createToolchainFinder(sandbox: Sandbox, env: NodeJS.ProcessEnv):
     );
   }
 
+  /** The usual program stays if it is of CI's line, because a system's own may lack parts such as `venv`. */
+  async function resolve(requirement: Requirement): Promise<Toolchain> {
+    const { tool, version, inCi } = requirement;
+    const found = await find(requirement);
+    const usual = version ? undefined : found[0];
+    if (!inCi || (usual && semver.satisfies(usual.version, inCi))) return pick(requirement, found);
+    const asInCi = { tool, version: { file: 'CI', preferred: inCi, accepted: inCi } };
+    const matching = pick(asInCi, await find(asInCi));
+    return matching.problem ? pick(requirement, found) : matching;
+  }
+
   return {
     ask,
     async choose(requirements) {
-      const choices = await Promise.all(requirements.map(async (each) => pick(each, await find(each))));
+      const choices = await Promise.all(requirements.map(resolve));
       return {
         versions: choices.flatMap(({ versions }) => versions),
         programs: choices.flatMap(({ programs }) => programs),

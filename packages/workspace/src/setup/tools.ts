@@ -1,3 +1,4 @@
+import type { Project } from '@muster/events';
 import semver from 'semver';
 import { z } from 'zod';
 import type { Tree } from './installer.ts';
@@ -69,6 +70,8 @@ export interface Requirement {
   tool: ToolName;
   /** `preferred` and `accepted` are ranges. */
   version?: { file: string; preferred: string; accepted: string };
+  /** The range that CI ran on. It comes before `version`, and the host need not have it. */
+  inCi?: string;
 }
 
 const enginesSchema = z.object({ engines: z.object({ node: z.string() }) });
@@ -84,14 +87,20 @@ export async function requirementOf(tree: Tree, tool: ToolName): Promise<Require
     // Names such as lts/* and nightly-2025-01-01 pin no number.
     const pinned = /(?<!(?:nightly|beta|lts).*)\d+(\.\d+){0,2}/.exec(lines.find(isAboutTool) ?? '')?.[0];
     if (!pinned) continue;
-    const line = pinned
-      .split('.')
-      .slice(0, tolerance === '~' ? 2 : 1)
-      .join('.');
-    return { tool, version: { file, preferred: pinned, accepted: `${tolerance}${line}` } };
+    return { tool, version: { file, preferred: pinned, accepted: `${tolerance}${lineOf(tool, pinned)}` } };
   }
 
   const range = tool === 'node' && (await readManifest(tree, 'package.json', enginesSchema))?.engines.node;
   if (!range || !semver.validRange(range)) return { tool };
   return { tool, version: { file: 'package.json', preferred: range, accepted: range } };
+}
+
+export function rangeInCi(tool: ToolName, runtimes: Project['runtimes']): string | undefined {
+  const version = TOOLS[tool].pluginNames?.map((name) => runtimes?.[name]).find(Boolean);
+  return version && lineOf(tool, version);
+}
+
+/** The part of a version that its compatible releases share: Node's 22, or Python's 3.12. */
+function lineOf(tool: ToolName, version: string): string {
+  return version.split('.', TOOLS[tool].tolerance === '~' ? 2 : 1).join('.');
 }
