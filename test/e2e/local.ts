@@ -38,7 +38,8 @@ export async function openProject(script: Script, { files, operator, provider }:
   git('add', '-A');
   git('commit', '-qm', 'Open the shop');
 
-  const env = { PATH: process.env.PATH, HOME: process.env.HOME, MUSTER_HOME: home, ...model.env };
+  const { PATH, HOME, NODE_COMPILE_CACHE } = process.env;
+  const env = { PATH, HOME, NODE_COMPILE_CACHE, MUSTER_HOME: home, ...model.env };
 
   function start(args: string[], input = '') {
     const child = spawn(process.execPath, [MAIN, ...args], { cwd: directory, env });

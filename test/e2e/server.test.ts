@@ -53,7 +53,7 @@ test('a webhook that could not be stored is refused, and caught up at the next s
   });
   await said(issue, '/muster status');
   await said(issue, 'What it does');
-  expect(github.deliveries.filter(({ redelivery }) => redelivery)).toHaveLength(2);
+  expect(github.deliveries.filter(({ redelivery, status }) => redelivery && status === 200)).toHaveLength(2);
 });
 
 test('a webhook whose write hangs is not answered with the middleware’s 202', async () => {

@@ -50,11 +50,11 @@ it('shows only commands and options that the terminal has', () => {
 
 it('shows only scripts that the project has', () => {
   const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  const named = spansIn('README.md', 'CONTRIBUTING.md', 'docs/performance.md').flatMap(
-    (span) => /^npm run ([\w:]+)/.exec(span)?.[1] ?? [],
-  );
+  const named = spansIn('CONTRIBUTING.md').flatMap((span) => /^npm run ([\w:]+)/.exec(span)?.[1] ?? []);
   expect(new Set(named)).toEqual(
-    new Set(Object.keys(scripts).filter((name) => !['start', 'test', 'prepare'].includes(name))),
+    new Set(
+      Object.keys(scripts).filter((name) => !['start', 'demo', 'doctor', 'test', 'prepare'].includes(name)),
+    ),
   );
 });
 

@@ -1,21 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Ledger } from '@muster/budget';
 import type { Charge, Message, ReplyPart, ThinkingLevel } from '@muster/events';
 import { createModels, type ModelRequest, type ModelSettings } from '@muster/models';
 import { openStore } from '@muster/store';
-import { afterAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { type Script, type ScriptedProvider, startScriptedModel } from './scripted-model.ts';
 
-const home = await mkdtemp(join(tmpdir(), 'muster-models-'));
-const store = await openStore({ home });
+const store = await openStore({ home: await mkdtemp(join(tmpdir(), 'muster-models-')) });
 export const ledger: Ledger = store.ledger();
-afterAll(async () => {
-  await store.close();
-  await rm(home, { recursive: true });
-});
 
 const READ = {
   name: 'read',

@@ -1,11 +1,12 @@
 import { textOf } from '@muster/events';
 import nock from 'nock';
-import { afterEach, expect, test } from 'vitest';
+import { afterAll, afterEach, expect, test } from 'vitest';
 import { startRun } from './harness.ts';
 
 // Replies that aimock cannot give. nock answers them, and lets nothing reach a socket.
 nock.disableNetConnect();
 afterEach(() => nock.cleanAll());
+afterAll(() => nock.restore());
 
 const BASE = 'http://127.0.0.1:4010';
 const anthropic = { env: { ANTHROPIC_API_KEY: 'dummy', ANTHROPIC_BASE_URL: BASE } };

@@ -58,7 +58,11 @@ describe('names', () => {
   test('a bare id finds the server that the operator priced it for', () => {
     const choice = choose(ownServer, ['org/Coder'], 'request');
     expect(choice.model).toBe('lab/org/Coder');
-    expect(createModels(ownServer).describe(choice)).toEqual({ contextTokens: 64_000, seesImages: false });
+    expect(createModels(ownServer).describe(choice)).toMatchObject({
+      contextTokens: 64_000,
+      seesImages: false,
+      rates: { fresh: 1, output: 2 },
+    });
   });
 });
 
