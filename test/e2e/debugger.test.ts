@@ -138,6 +138,16 @@ describe('@debugger on a failing pull request', () => {
     expect(world.repository.botChecks()[0]!.conclusion).toBe('neutral');
   });
 
+  it('tells the agent the project’s checks, and shows what one still prints after a wrong fix', async () => {
+    const turns = [edit('src/cart.js', '/ 10;', '/ 20;'), say('Fixed.')];
+    const world = await openWorld(playing(turns), { settings: 'verify: node --test\n' });
+    const pull = world.failingPull();
+    pull.comment('@debugger');
+    const { body } = await world.result(pull);
+    expect(world.agentRequests()[0]!.system).toContain("The project's checks:\nnode --test");
+    expect(body).toMatch(/No proof:.*still fails with the change.*What it printed.*100 !== 180/s);
+  });
+
   it('hangs up on the model when it is stopped', async () => {
     const world = await openWorld(hang);
     const issue = world.repository.openIssue({});

@@ -15,13 +15,15 @@ settle their disagreements from the code, and write one answer rather than a dig
 
 /** Holds nothing that varies from run to run unless the agent's file asks for it, so that the provider's cache hits. */
 export function systemPrompt(
-  { agent, task, instructions, ultra }: RunSpec,
+  { agent, task, instructions, ultra, policy }: RunSpec,
   projectInstructions?: string,
 ): string {
+  const { verify } = policy.project;
   return paragraphs(
     agent.prompt.replaceAll('{{task}}', () => task).trim(),
     agent.tools.length > 0 && GROUND_RULES,
     agent.tools.includes('bash') && SHELL_RULES,
+    agent.tools.includes('bash') && verify.length > 0 && `The project's checks:\n${verify.join('\n')}`,
     ultra && ULTRA_RULES,
     agent.output && `Your final reply is JSON alone, matching this schema:\n${JSON.stringify(agent.output)}`,
     projectInstructions && `## Project Instructions\n\n${projectInstructions}`,

@@ -39,6 +39,7 @@ export function evidenceOf(state: RunState, room: number): string {
   return paragraphs(
     cause && `🔎 **Cause:** ${cause}`,
     result.proof && proofLine(result.proof, room / 4),
+    !failedSetup && remainingFailure(result.proof, room / 4),
     objections.length > 0 && `⚠️ **The reviewer still objects:**\n${listWithin(objections, room / 4)}`,
     held.length > 0 && `✋ **Held back, for you to make by hand:**\n${listWithin(held, room / 8)}`,
     missing.length > 0 && `⚠️ **Cited, but not in the code:** ${missing.slice(0, 5).join(', ')}`,
@@ -55,6 +56,12 @@ export function evidenceOf(state: RunState, room: number): string {
         ),
       ),
   );
+}
+
+/** The agent never saw this run, so its report cannot say what failed. */
+function remainingFailure(proof: Proof | undefined, maxBytes: number): string | undefined {
+  if (proof?.status !== 'none' || !proof.after?.failures || !proof.after.output) return undefined;
+  return folded('What it printed', codeBlock(proof.after.output, { maxBytes }));
 }
 
 /** Muster's own words around paths and output that are not its own. */
