@@ -31,6 +31,8 @@ export default defineConfig({
   // Node loads pure ASCII about a tenth faster. Lines and names stay as they are, for stack traces.
   outputOptions: { comments: false, charset: 'ascii' },
   report: false,
+  // Probot's rate limiter uses `eval` to load Redis, which nobody who installs Muster can mend.
+  checks: { eval: false },
   // The dashboard's pages go into the folder that this has just emptied.
   hooks: {
     'build:done': () =>

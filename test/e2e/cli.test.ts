@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
 import {
   bash,
   CART_REPORT,
@@ -180,6 +181,11 @@ describe('muster run', () => {
     const project = await openProject(hang);
     expect(await project.cli(args)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(message) });
   });
+});
+
+it('muster --version gives the package’s', async () => {
+  const project = await openProject(hang);
+  expect((await project.cli(['--version'])).stdout).toBe(`${manifest.version}\n`);
 });
 
 it('muster digest keeps the failure in the middle of a long log', async () => {

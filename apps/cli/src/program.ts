@@ -1,12 +1,15 @@
 import { decisionSchema, THINKING_OPTIONS } from '@muster/events';
 import type { Role } from '@muster/github-app';
 import { Command, Option } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
 import type { RunFlags } from './commands/run.ts';
 import type { TeamFlags } from './commands/team.ts';
 
-export const program: Command = new Command('muster').description(
-  'Specialist agents that prove their fixes.',
-);
+export const program: Command = new Command('muster')
+  .description('Specialist agents that prove their fixes.')
+  .version(manifest.version)
+  // Or else a task that mentions --version would print Muster's.
+  .enablePositionalOptions();
 
 // Each command's code is loaded when it is used, so that none pays for another's imports.
 
