@@ -145,6 +145,7 @@ describe('@debugger on a failing pull request', () => {
     pull.comment('@debugger');
     const { body } = await world.result(pull);
     expect(world.agentRequests()[0]!.system).toContain("The project's checks:\nnode --test");
+    expect(lastText(world.model.requests.find(isReview)!)).toContain('The agent’s job: Finds why a test');
     expect(body).toMatch(/No proof:.*still fails with the change.*What it printed.*100 !== 180/s);
   });
 

@@ -15,15 +15,16 @@ settle their disagreements from the code, and write one answer rather than a dig
 
 /** Holds nothing that varies from run to run unless the agent's file asks for it, so that the provider's cache hits. */
 export function systemPrompt(
-  { agent, task, instructions, ultra, policy }: RunSpec,
+  { agent, task, instructions, ultra, policy, role }: RunSpec,
   projectInstructions?: string,
 ): string {
   const { verify } = policy.project;
+  const needsChecks = agent.tools.includes('bash') || role === 'planner';
   return paragraphs(
     agent.prompt.replaceAll('{{task}}', () => task).trim(),
     agent.tools.length > 0 && GROUND_RULES,
     agent.tools.includes('bash') && SHELL_RULES,
-    agent.tools.includes('bash') && verify.length > 0 && `The project's checks:\n${verify.join('\n')}`,
+    needsChecks && verify.length > 0 && `The project's checks:\n${verify.join('\n')}`,
     ultra && ULTRA_RULES,
     agent.output && `Your final reply is JSON alone, matching this schema:\n${JSON.stringify(agent.output)}`,
     projectInstructions && `## Project Instructions\n\n${projectInstructions}`,

@@ -1,4 +1,4 @@
-import { isRoot, MusterError, type Review, type RunSpec } from '@muster/events';
+import { isRoot, MusterError, paragraphs, type Review, type RunSpec } from '@muster/events';
 import type { Models } from '@muster/models';
 import { review, reviewerAgent } from '@muster/review-gate';
 import { accountsOf } from '../accounts.ts';
@@ -35,7 +35,8 @@ export async function reviewWork(run: Run, findings: Findings): Promise<Review> 
     ...findings,
     // A child answers for its own change, not for what its parent had done before.
     change: isRoot(spec) ? findings.change : await childsOwnChange(run.site.repository, state),
-    task: spec.task,
+    // A bare `@debugger` says nothing of what was wanted.
+    task: paragraphs(spec.task, spec.role === 'agent' && `The agent’s job: ${spec.agent.description}`),
     readings: readingsOf(state),
     commands: state.calls.flatMap(({ target = '', result }) =>
       result?.exitCode === undefined ? [] : [{ command: target, exitCode: result.exitCode }],
