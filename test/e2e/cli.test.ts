@@ -89,7 +89,10 @@ describe('muster run', () => {
       'node_modules/left/index.js': 'module.exports = "installed";\n',
     });
     const { result } = await project.run();
-    const [, afterRead, afterBash] = project.agentRequests().map(lastText);
+    const [briefing, afterRead, afterBash] = project.agentRequests().map(lastText);
+    expect(briefing).toContain(
+      `(\`git diff ${project.git('rev-parse', '--short=7', 'HEAD')}\`): notes.txt\n`,
+    );
     expect([afterRead, afterBash]).toEqual([
       expect.stringContaining('not committed'),
       expect.stringContaining('installed'),

@@ -17,6 +17,8 @@ export interface LocalCheckout {
   repository: Repository;
   /** HEAD, or a private commit on it of the uncommitted edits and the untracked files. */
   commit: string;
+  /** Absent when nothing has been committed. */
+  head?: string;
   /** Merges a change into the user's files as they are now. With any conflict, nothing is written. */
   apply(change: Change): Promise<{ conflicts: string[] }>;
   /** Takes a change out of the user's files again, on the same terms. */

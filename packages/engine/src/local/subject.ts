@@ -1,6 +1,6 @@
-import { plural, type Project, type RunSpec, type Source } from '@muster/events';
-import type { Briefing, Site } from '@muster/lifecycle';
-import type { Lease } from '@muster/workspace';
+import { paragraphs, plural, type Project, type RunSpec, shortSha, type Source } from '@muster/events';
+import type { Site } from '@muster/lifecycle';
+import type { Lease, LocalCheckout } from '@muster/workspace';
 import type { Configuration } from '../configuration.ts';
 import type { Engine } from '../engine.ts';
 import { projectInstructions } from '../project-instructions.ts';
@@ -36,7 +36,15 @@ export const openCheckout: OpenSubject = async ({ engine, root }) => {
     source: { repository: checkout.key, commit: checkout.commit },
     siteOf: ({ source: { commit } }) => ({
       repository,
-      brief: async ({ previous }) => briefing(previous ? [] : await repository.listFiles(commit)),
+      brief: async ({ previous }) => {
+        const parts = previous
+          ? []
+          : await Promise.all([
+              repository.listFiles(commit).then(describeFiles),
+              describeEdits(checkout, commit),
+            ]);
+        return { text: paragraphs(...parts), images: [], gaps: [], checks: [] };
+      },
       instructions: () => projectInstructions(repository, commit),
       trustedCommit: commit,
     }),
@@ -45,11 +53,23 @@ export const openCheckout: OpenSubject = async ({ engine, root }) => {
 };
 
 /** A few dozen names save the step that nearly every agent would spend on looking around. */
-function briefing(paths: string[]): Briefing {
+function describeFiles(paths: string[]): string | undefined {
+  return paths.length > 0 ? `Files: ${someNames(paths)}` : undefined;
+}
+
+/** The likeliest cause of a new failure. The agent's copy has them committed, so a bare `git diff` shows nothing. */
+async function describeEdits(
+  { repository, head, commit: latest }: LocalCheckout,
+  commit: string,
+): Promise<string | undefined> {
+  if (!head || commit === head || commit !== latest) return undefined;
+  const { files } = await repository.changeBetween(head, commit);
+  return `Uncommitted edits (\`git diff ${shortSha(head)}\`): ${someNames(files.map(({ path }) => path))}`;
+}
+
+function someNames(paths: string[]): string {
   const names = paths.length <= MOST_NAMES ? paths : topLevel(paths);
-  const more = names.length > MOST_NAMES ? ', …' : '';
-  const text = names.length > 0 ? `Files: ${names.slice(0, MOST_NAMES).join(', ')}${more}` : '';
-  return { text, images: [], gaps: [], checks: [] };
+  return `${names.slice(0, MOST_NAMES).join(', ')}${names.length > MOST_NAMES ? ', …' : ''}`;
 }
 
 function topLevel(paths: string[]): string[] {

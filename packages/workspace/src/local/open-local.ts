@@ -44,6 +44,7 @@ export async function openLocal(
     key,
     repository: openRepository(mirror),
     commit,
+    head: clone.head,
     apply: (change) => merge(change, 'apply'),
     revert: (change) => merge(change, 'revert'),
     keep: (change, branch, message) => keep(mirror, clone, change, branch, message),
