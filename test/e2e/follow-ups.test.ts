@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { bash, edit, lastText, playing, say, write } from '../support/scripts.ts';
+import { bash, edit, isReview, lastText, playing, say, write } from '../support/scripts.ts';
 import { openProject } from './local.ts';
 import { openWorld } from './world.ts';
 
@@ -25,8 +25,11 @@ it('a follow-up keeps its proof, leaves a kept branch alone, and hears of a disc
   expect(first.result.proof).toMatchObject(proved);
   await project.cli(['keep', first.state.id]);
 
-  const second = await project.run({ resume: first.state.id });
+  const second = await project.run({ resume: first.state.id, review: true });
   expect(second.result.proof).toMatchObject(proved);
+  const caseFile = lastText(project.model.requests.findLast(isReview)!);
+  expect(caseFile).toContain(`Asked earlier: ${first.state.spec.task}`);
+  expect(caseFile).toContain('exit 1: cat state.txt && sh check.sh');
   expect(await project.cli(['keep', second.state.id])).toMatchObject({ exitCode: 0 });
   expect([first, second].map(({ state }) => project.git('diff', '--name-only', state.spec.branch))).toEqual([
     'state.txt',
