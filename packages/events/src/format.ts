@@ -1,5 +1,6 @@
 export function plural(count: number, noun: string, nouns: string = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
+  // The first use of a locale takes longer than a whole step.
+  return `${count < 1000 ? count : count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
 }
 
 export function formatDuration(milliseconds: number): string {

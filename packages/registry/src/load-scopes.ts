@@ -25,10 +25,11 @@ export interface Claim {
   isDormant?: boolean;
 }
 
-/** One claim a name, nearest first. */
+/** One claim a name, nearest first. With `only`, no file of another name is read. */
 export function loadScopes(
   scopes: ScopeFiles[],
   options: RegistryOptions,
+  only?: string,
 ): { claims: Claim[]; problems: Problem[] } {
   const folders = scopes.map(({ scope, files }) => ({
     scope,
@@ -42,11 +43,12 @@ export function loadScopes(
   for (const { scope, files } of folders) {
     const count = (counts.get(scope) ?? 0) + files.length;
     counts.set(scope, count);
+    const wanted = files.filter(({ path }) => only === undefined || toHandle(stemOf(path)) === only);
     const folderClaims =
       count > MAX_AGENTS
         ? refuseFolder({ scope, files }, count, problems)
         : separateNamesakes(
-            files.sort(shallowestFirst).map((file) => claimOf(file, scope, options, problems)),
+            wanted.sort(shallowestFirst).map((file) => claimOf(file, scope, options, problems)),
             taken,
             problems,
           );

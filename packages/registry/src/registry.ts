@@ -25,34 +25,54 @@ export interface Registry {
   register(definition: AgentRegistration): AgentDefinition;
 }
 
-/** `scopes` come nearest first, one entry a folder. */
+interface Loaded {
+  claims: Claim[];
+  problems: Problem[];
+  byName: Map<string, Claim>;
+}
+
+/** `scopes` come nearest first, one entry a folder. Their files are read when first needed. */
 export function loadRegistry(scopes: ScopeFiles[], options: RegistryOptions): Registry {
-  const { claims, problems } = loadScopes(scopes, options);
-  let byName = indexByName(claims);
-  for (const agent of agentsOf(byName)) resolveDelegates(agent, byName);
+  let loaded: Loaded | undefined;
+  const all = (): Loaded => (loaded ??= loadAll(scopes, options));
+
+  /** A handle comes before any alias, so most runs need read only their own agent's file. */
+  function findAlone(handle: string): Found | undefined {
+    const { found } = loadScopes(scopes, options, handle).claims.find(({ name }) => name === handle) ?? {};
+    return found && 'agent' in found && !namesDelegates(found.agent) ? found : undefined;
+  }
 
   function define(definition: AgentRegistration): AgentDefinition {
     const agent = completeDefinition(definition, options);
-    resolveDelegates(agent, byName);
+    resolveDelegates(agent, all().byName);
     return agent;
   }
 
   return {
     get agents() {
-      return agentsOf(byName);
+      return agentsOf(all().byName);
     },
-    problems,
-    find: (name) => byName.get(toHandle(name))?.found,
-    names: () => [...byName].filter(([, claim]) => !claim.isDormant).map(([name]) => name),
+    get problems() {
+      return all().problems;
+    },
+    find: (name) => (!loaded && findAlone(toHandle(name))) || all().byName.get(toHandle(name))?.found,
+    names: () => [...all().byName].filter(([, claim]) => !claim.isDormant).map(([name]) => name),
     define,
     register(definition) {
       const agent = define(definition);
       const { name, aliases, path, scope } = agent;
-      claims.unshift({ name, aliases, path, scope, found: { agent } });
-      byName = indexByName(claims);
+      all().claims.unshift({ name, aliases, path, scope, found: { agent } });
+      all().byName = indexByName(all().claims);
       return agent;
     },
   };
+}
+
+function loadAll(scopes: ScopeFiles[], options: RegistryOptions): Loaded {
+  const { claims, problems } = loadScopes(scopes, options);
+  const byName = indexByName(claims);
+  for (const agent of agentsOf(byName)) resolveDelegates(agent, byName);
+  return { claims, problems, byName };
 }
 
 function indexByName(claims: Claim[]): Map<string, Claim> {
@@ -69,6 +89,10 @@ function agentsOf(byName: Map<string, Claim>): AgentDefinition[] {
     'agent' in found ? [found.agent] : [],
   );
   return agents.sort((left, right) => (left.name < right.name ? -1 : 1));
+}
+
+function namesDelegates({ agents, rules }: AgentDefinition): boolean {
+  return Boolean(agents?.length) || rules.flat().some(({ tool }) => tool === 'task');
 }
 
 /** VS Code lists delegates by display name. Callers compare handles. */

@@ -1,8 +1,9 @@
-import { describeReset, type RunState } from '@muster/events';
+import { describeReset, type EventBody, type RunState } from '@muster/events';
 import {
   amountIn,
   ContextOverflow,
   DEFAULT_OUTPUT_TOKENS,
+  type Meter,
   type ModelReply,
   type ModelRequest,
   NoCallFits,
@@ -35,13 +36,17 @@ export async function askModel(runtime: Runtime): Promise<void> {
     isCrowded && estimatedTokens({ ...request, counted: undefined }) > contextTokens * CONTEXT_SHARE;
   if (isStillCrowded && (await summariseOlderTurns(runtime, conversation(runtime), keepBytes))) return;
 
+  // The ledger has each charge at once. The log takes them with the reply, which saves a write at every step.
+  const charges: EventBody[] = [];
+  const onCharge: Meter['onCharge'] = async (charge) => void charges.push({ type: 'model_charged', charge });
   let reply: ModelReply;
   try {
-    reply = await models.call(request);
+    reply = await models.call({ ...request, meter: { ...request.meter, onCharge } });
   } catch (error) {
+    await journal.append(...charges);
     return recover(runtime, error);
   }
-  await journal.append({ type: 'model_replied', ...reply });
+  await journal.append(...charges, { type: 'model_replied', ...reply });
 }
 
 export function costLimit({ account }: NoCallFits): Limit {

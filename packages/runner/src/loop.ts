@@ -1,8 +1,8 @@
-import { lastReply, type RunState, textOf, untoldSteers } from '@muster/events';
+import { type RunState, textOf, untoldSteers } from '@muster/events';
 import { askModel } from './ask-model.ts';
+import { finishStep } from './finish-step.ts';
 import { limitReached } from './limits.ts';
 import { messagesDue } from './notices.ts';
-import { runCalls } from './run-calls.ts';
 import type { Runtime } from './runtime.ts';
 
 /**
@@ -24,17 +24,6 @@ export async function runLoop(runtime: Runtime): Promise<string> {
     await journal.append(...messagesDue(state));
     await askModel(runtime);
   }
-}
-
-export async function finishStep(runtime: Runtime): Promise<void> {
-  const { state } = runtime.journal;
-  const calls = state.wrapUp ? [] : (lastReply(state)?.calls ?? []);
-  await runCalls(runtime, calls);
-  await runtime.journal.append({
-    type: 'subagent_step',
-    step: state.steps,
-    calls: calls.map((call) => ({ tool: call.request.toolName, target: call.target ?? '' })),
-  });
 }
 
 function finalReport(state: RunState): string | undefined {

@@ -9,7 +9,7 @@ import {
   textOf,
   type ToolCall,
 } from '@muster/events';
-import { finishStep } from './loop.ts';
+import { finishStep } from './finish-step.ts';
 import { messagesDue } from './notices.ts';
 import type { Runtime } from './runtime.ts';
 

@@ -4,6 +4,7 @@ import { type Client, unlessRefused } from '../client.ts';
 import { address, type Origin } from '../origin.ts';
 import { roleOf } from '../roles.ts';
 import { visibleText } from '../text/index.ts';
+import { commentsOn } from '../thread-comments.ts';
 import { type Illustrated, mayHoldImages } from './screenshots.ts';
 import { bytesOf, clipBytes, type Section } from './section.ts';
 
@@ -97,7 +98,7 @@ async function commentsIn(
     ? (await client.paginate(client.rest.pulls.listReviewComments, { ...page, pull_number: number })).filter(
         ({ id, in_reply_to_id }) => inlineRoot === (in_reply_to_id ?? id),
       )
-    : await client.paginate(client.rest.issues.listComments, { ...page, issue_number: number });
+    : await commentsOn(client, thread, since);
 
   // A comment written or edited after the request is not what the maintainer saw.
   return comments

@@ -2,10 +2,11 @@ import { readConfiguration } from '@muster/engine';
 import type { Bot } from '../bot.ts';
 import { type Client, isFinal } from '../client.ts';
 import type { SignalOf } from '../inbox/signal.ts';
-import { address, repositoryKey, threadKey } from '../origin.ts';
+import { repositoryKey, threadKey } from '../origin.ts';
 import { acknowledge, refuse, reply } from '../publish/reply.ts';
 import { configurationOf, type PinnedConfiguration } from '../repository-configuration.ts';
 import { meets, roleOf } from '../roles.ts';
+import { commentsOn } from '../thread-comments.ts';
 import { problemReply } from '../views/replies.ts';
 import { answerByReply } from './answer.ts';
 import { stop } from './definitions/stop.ts';
@@ -111,7 +112,6 @@ async function peopleIn(
   { thread, topic, sender, body }: SignalOf<'message'>,
 ): Promise<string[]> {
   if (!body.includes('@')) return [];
-  const request = { ...address(thread.repo), issue_number: thread.number, per_page: 100 };
-  const comments = await client.paginate(client.rest.issues.listComments, request);
+  const comments = await commentsOn(client, thread);
   return [topic.author, sender, ...comments.flatMap(({ user }) => user?.login ?? [])];
 }

@@ -4,6 +4,7 @@ import type { Card } from '../books.ts';
 import { type Bot, loginOf } from '../bot.ts';
 import { type Client, unlessMissing } from '../client.ts';
 import { address, type Thread } from '../origin.ts';
+import { commentsOn } from '../thread-comments.ts';
 import { type Priority, writeInTurn } from './outbox.ts';
 
 export interface WantedComment {
@@ -106,18 +107,15 @@ async function edit(
 }
 
 /** Anyone can copy a marker, so the author has to be ours too. */
-async function findByMarker(
-  bot: Bot,
-  { repo, number, inlineRoot }: Thread,
-  marker: string,
-): Promise<number | undefined> {
+async function findByMarker(bot: Bot, thread: Thread, marker: string): Promise<number | undefined> {
+  const { repo, number, inlineRoot } = thread;
   const client = bot.app.client(repo.installation);
   const page = { ...address(repo), per_page: 100 };
   const comments = [
     ...(inlineRoot
       ? await client.paginate(client.rest.pulls.listReviewComments, { ...page, pull_number: number })
       : []),
-    ...(await client.paginate(client.rest.issues.listComments, { ...page, issue_number: number })),
+    ...(await commentsOn(client, thread)),
   ];
   const found = comments.find(({ user, body }) => user?.login === loginOf(bot.app) && body?.includes(marker));
   return found && Number(found.id);

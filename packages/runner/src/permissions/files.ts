@@ -22,6 +22,8 @@ export function judgePath(layers: RuleLayers, tool: string, given: string): Verd
  * opens what the same rules hold back, and nothing else.
  */
 export function mayRead(layers: RuleLayers, path: string, approved: string[] = []): boolean {
+  // A search asks this of every file in the project.
+  if (layers.every((layer) => layer.length === 0) && !isCredentialFile(normalisePath(path))) return true;
   const searches = SEARCH_TOOLS.map((tool) => judgeByNarrowRules(layers, tool, path));
   const { effect = 'allow' } = strictest([judgePath(layers, 'read', path), ...searches]) ?? {};
   if (effect !== 'ask' || approved.length === 0) return effect === 'allow';

@@ -1,4 +1,11 @@
-import { type Call, type EventBody, MusterError, type ToolResult } from '@muster/events';
+import {
+  type Call,
+  type EventBody,
+  lastReply,
+  MusterError,
+  type RunState,
+  type ToolResult,
+} from '@muster/events';
 import { UsageOverran } from '@muster/models';
 import { admitCall, type Admitted, denial, failure } from './admit-call.ts';
 import { ask } from './ask-person.ts';
@@ -9,11 +16,9 @@ import { Denied } from './tool.ts';
 import { refusalsOf } from './web-hosts.ts';
 
 /** Runs what is left of a step's calls: neighbours that only read or wait together, the rest in order. */
-export async function runCalls(runtime: Runtime, calls: Call[]): Promise<void> {
-  for (const batch of batchesOf(
-    runtime,
-    calls.filter((call) => !call.result),
-  )) {
+export async function finishStep(runtime: Runtime): Promise<void> {
+  const { state } = runtime.journal;
+  for (const batch of batchesOf(runtime, unfinishedCalls(state))) {
     // One at a time, so that a person is asked one thing at once.
     const admitted: Admitted[] = [];
     for (const call of batch) admitted.push(await admitCall(runtime, call));
@@ -35,6 +40,23 @@ export async function runCalls(runtime: Runtime, calls: Call[]): Promise<void> {
     const rejected = outcomes.find((outcome) => outcome.status === 'rejected');
     if (rejected) throw rejected.reason;
   }
+  if (state.savedSteps < state.steps) await runtime.journal.append(stepEnd(state));
+}
+
+function callsOfStep(state: RunState): Call[] {
+  return state.wrapUp ? [] : (lastReply(state)?.calls ?? []);
+}
+
+function unfinishedCalls(state: RunState): Call[] {
+  return callsOfStep(state).filter((call) => !call.result);
+}
+
+function stepEnd(state: RunState): EventBody {
+  const calls = callsOfStep(state).map((call) => ({
+    tool: call.request.toolName,
+    target: call.target ?? '',
+  }));
+  return { type: 'subagent_step', step: state.steps, calls };
 }
 
 function isWait(admitted: Admitted): boolean {
@@ -62,8 +84,9 @@ async function runCall(runtime: Runtime, admitted: Admitted): Promise<void> {
 
   const result = await execute(runtime, admitted);
   const saved = admitted.tool.effect === 'read' ? [] : await saveWorkspace(runtime, result);
+  const ended = unfinishedCalls(journal.state).length === 1 ? [stepEnd(journal.state)] : [];
   // In one write, so that a result is never stored without the files that it speaks of.
-  await journal.append({ type: 'tool_finished', callId, ...result }, ...saved);
+  await journal.append({ type: 'tool_finished', callId, ...result }, ...saved, ...ended);
 }
 
 async function execute(
