@@ -17,7 +17,9 @@ export function stepTimes(requests: SeenRequest[]) {
 /** Message text, tool calls and tool schemas, in Anthropic's protocol or OpenAI's. */
 export function tokensOf({ body }: SeenRequest) {
   return sum(
-    [...wordsIn([body.system, body.messages]), JSON.stringify(body.tools)].map((text) => countTokens(text)),
+    [...wordsIn([body.system, body.messages]), JSON.stringify(body.tools ?? [])].map((text) =>
+      countTokens(text),
+    ),
   );
 }
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { removeFolder } from '@muster/sandbox';
 
-const PEERS = ['@anthropic-ai/claude-code@2.1', '@earendil-works/pi-coding-agent@1.11'];
+const PEERS = ['@anthropic-ai/claude-code@2.1', '@earendil-works/pi-coding-agent@1.12'];
 const WITH_LOOPBACK_ALONE = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 
 const folder = mkdtempSync(join(tmpdir(), 'muster-bench-'));

@@ -1,6 +1,7 @@
 // The part of `npm run bench` that runs without a network: measure.ts <folder of installed programs> [section...]
 import assert from 'node:assert/strict';
 import { availableParallelism, cpus, loadavg, networkInterfaces } from 'node:os';
+import { measureLibrary } from './library.ts';
 import { measureMemory } from './memory.ts';
 import { measureScale } from './scale.ts';
 import { measureTerminal } from './terminal.ts';
@@ -9,6 +10,7 @@ import { measureWebhook } from './webhook.ts';
 const SECTIONS = {
   terminal: measureTerminal,
   webhook: measureWebhook,
+  library: measureLibrary,
   memory: measureMemory,
   scale: measureScale,
 };

@@ -63,7 +63,7 @@ export async function runInTerminal(installed: string, harness: Harness, directo
   ]);
   const wholeMs = performance.now() - began;
   await model.close();
-  assert.equal(exitCode, 0, output + errors);
+  assert.equal(exitCode, 0, output.slice(-1000) + errors);
   const { requests } = model;
   return { requests, startMs: requests[0]!.times.arrived - began, wholeMs, memoryMiB };
 }

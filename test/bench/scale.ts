@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Script } from '../models/scripted-model.ts';
 import { bash, call, edit, playing, read, say } from '../support/scripts.ts';
 import { SHOP } from '../support/shop.ts';
@@ -11,7 +12,7 @@ import { startServer } from './server.ts';
 const ANSWER = say('Nothing fails.');
 const QUESTION = '@debugger --fresh is anything failing?';
 
-/** Each job at a large size and at a tenth of it. */
+/** Each job at two sizes, most of them ten times apart. */
 export async function measureScale(installed: string) {
   let script: Script;
   await using server = await startServer(installed, (request) => script(request));
@@ -69,8 +70,7 @@ export async function measureScale(installed: string) {
     await server.ask(issue, QUESTION);
     const runs = [];
     for (const _ of range(3)) runs.push(await server.ask(issue, QUESTION));
-    for (const { requests } of runs)
-      assert.doesNotMatch(requests[1]!.messages.at(-1)!.text, /exit code [^0]/i);
+    for (const { requests } of runs) assert.doesNotMatch(requests[1]!.messages.at(-1)!.text, /exit [^0]/);
     return {
       'files, to first request': median(runs.map((run) => run.untilRequest(0))),
       'files, to first command’s result': median(runs.map((run) => run.untilRequest(1))),
@@ -84,13 +84,15 @@ export async function measureScale(installed: string) {
     script = cast({ planner: [proposal(roster)] });
     const issue = server.createRepository({ 'check.sh': 'ls writer-*.txt' }).openIssue();
     issue.comment('/team write a file each');
-    await server.github.until(() => issue.botComment('Accept team'));
+    await server.github.until(() => issue.botComment('Proposed team'));
+    // GitHub's times are whole seconds, and a yes counts only from the one after the card.
+    await sleep(1000);
     return { 'specialists, accepted to result': (await server.ask(issue, '/muster accept')).wholeMs };
   }
 
   const jobs = [
-    { job: thread, sizes: [50, 500] },
-    { job: diff, sizes: [300, 3000] },
+    { job: thread, sizes: [500, 5000] },
+    { job: diff, sizes: [3000, 30_000] },
     { job: agents, sizes: [100, 1000] },
     { job: steps, sizes: [10, 99] },
     { job: workspace, sizes: [2000, 20_000] },
@@ -98,7 +100,6 @@ export async function measureScale(installed: string) {
   ];
   const rows: Record<string, Record<string, unknown>> = {};
   for (const { job, sizes } of jobs) {
-    if (process.env.JOB && process.env.JOB !== job.name) continue;
     const [small, large]: Record<string, number>[] = [await job(sizes[0]!), await job(sizes[1]!)];
     for (const [name, ms] of Object.entries(small!))
       rows[name] = {

@@ -7,9 +7,10 @@ import { type Script, startScriptedModel } from '../models/scripted-model.ts';
 import { writeFiles } from '../support/shop.ts';
 import { launch, residentMiB } from './programs.ts';
 
-const PATIENCE = { timeoutMs: 300_000 };
+const PATIENCE = { timeoutMs: 60_000 };
 /** No measure should wait for a worker or be refused for its cost. */
-const OPERATOR = 'runs_at_once: 64\n';
+const OWNERS = Array.from({ length: 200 }, (_, index) => `owner-${index}`);
+const OPERATOR = `runs_at_once: 64\nowners: [${OWNERS.join(', ')}]\n`;
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
@@ -41,7 +42,7 @@ export async function startServer(installed: string, script: Script) {
     memoryMiB: () => residentMiB(child.pid!),
     /** Each has an owner of its own, and so its own allowance of writes. */
     createRepository: (files: Record<string, string>) =>
-      github.createRepository({ owner: `owner-${++owners}`, files }),
+      github.createRepository({ owner: OWNERS[owners++], files }),
 
     /** Comments, waits for the result, and gives all that happened meanwhile. Times count from the webhook. */
     async ask(thread: IssueHandle, comment: string) {

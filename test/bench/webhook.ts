@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { CART_REPORT, call, FIX_CART, playing, read, say, bash, isReview } from '../support/scripts.ts';
 import { BROKEN_CART, BROKEN_SHOP, SHOP } from '../support/shop.ts';
-import { median, percentile, rounded, stepTimes, tokensOf } from './figures.ts';
+import { extendsEarlier, median, percentile, rounded, stepTimes, tokensOf } from './figures.ts';
 import { CLAUDE_CODE } from './harnesses.ts';
 import { newCheckout, runInTerminal } from './programs.ts';
 import { type Server, startServer } from './server.ts';
@@ -45,14 +45,21 @@ export async function measureWebhook(installed: string) {
     'grep step, ms': step(1),
     'read step, ms': step(2),
     'edit step, ms': step(3),
+    'mean of those three, ms': rounded((step(1) + step(2) + step(3)) / 3),
     'report to review, the proof included, ms': step(5),
     'the review’s request, tokens': typical(({ requests }) => tokensOf(requests.find(isReview)!)),
     'whole run, ms': typical(({ wholeMs }) => wholeMs),
     'GitHub calls': typical(({ calls }) => calls.length),
   });
-  if (process.env.CALLS)
-    for (const run of [far.at(-1)!, fixes.at(-1)!])
-      console.log(run.calls.map((c) => `${c.afterMs} ${c.method} ${c.path}`).join('\n'), run.untilRequest(0));
+
+  const { ask, followUp } = await warmRepository(server);
+  const conversation = [...(await ask()).requests, ...(await followUp()).requests].filter(
+    (request) => !isReview(request),
+  );
+  const breaks = conversation.slice(1).filter((later, index) => !extendsEarlier(conversation[index]!, later));
+  console.log(
+    `Of ${conversation.length} requests in a run and its follow-up, ${breaks.length} break the cache.`,
+  );
 }
 
 type Run = Awaited<ReturnType<Server['ask']>>;
@@ -62,7 +69,7 @@ async function warmRepository(server: Server) {
   const pull = repository.openPullRequest({ title: 'Tidy the cart', files: { 'src/cart.js': BROKEN_CART } });
   const ask = () => server.ask(pull, '@debugger --fresh why do the tests fail?');
   await ask();
-  return { ask };
+  return { ask, followUp: () => server.ask(pull, '@debugger is that all?') };
 }
 
 function spread(values: number[]) {

@@ -48,7 +48,11 @@ export function seenRequest(
   { path, rawBody, signal, times }: Arrival,
 ): SeenRequest {
   const body = JSON.parse(rawBody);
-  const messages = path.endsWith('/messages') ? anthropicMessages(body) : chatMessages(chat, body);
+  // Anthropic takes a string as short for one block of text.
+  for (const message of path.includes('/messages') ? body.messages : []) {
+    if (typeof message.content === 'string') message.content = [{ type: 'text', text: message.content }];
+  }
+  const messages = path.includes('/messages') ? anthropicMessages(body) : chatMessages(chat, body);
   const tools = (chat.tools ?? []).map((tool) => tool.function.name);
   const images = rawBody.match(IMAGE)?.length ?? 0;
   return {
@@ -94,7 +98,7 @@ function anthropicMessages(body: { messages: AnthropicMessage[] }): SeenRequest[
       .filter((block) => block.type !== 'image')
       .map((block) => ({
         role: block.type === 'tool_result' ? 'tool' : role,
-        text: block.text ?? block.content ?? '',
+        text: block.text ?? textOf(block.content),
       }));
   });
 }
