@@ -10,8 +10,6 @@ import { columnsAfter, joinFamily, openingColumns } from './summaries/columns.ts
 import { TALLIED, tally } from './summaries/tally.ts';
 
 export function createRuns({ sql, feed }: Database, queue: JobQueue): Runs {
-  // Each append wakes readers, who need not check what this process has only just written.
-  let latest: RunEvent[] = [];
   return {
     async create(spec, jobs) {
       const created = await queue.transact(async (transaction, send) => {
@@ -43,12 +41,11 @@ export function createRuns({ sql, feed }: Database, queue: JobQueue): Runs {
         send(options.jobs ?? []);
         return appended;
       });
-      latest = events;
       await feed.flush?.();
       return events;
     },
 
-    events: (runId, afterSeq = 0) => readEvents(sql, runId, afterSeq, latest),
+    events: (runId, afterSeq = 0) => readEvents(sql, runId, afterSeq),
     rewrite: (events) => rewriteEvents(sql, events),
     list: (filter) => listRuns(sql, filter),
     watch: (listener) => feed.watch(listener),
@@ -111,12 +108,7 @@ async function appendEvents(
   return entries.map(({ body, seq }) => ({ ...body, runId, seq, at }));
 }
 
-async function readEvents(
-  sql: Sql,
-  runId: string,
-  afterSeq: number,
-  trusted: RunEvent[],
-): Promise<RunEvent[]> {
+async function readEvents(sql: Sql, runId: string, afterSeq: number): Promise<RunEvent[]> {
   const rows = await sql
     .selectFrom('events')
     .select(['seq', 'at', 'body'])
@@ -126,8 +118,6 @@ async function readEvents(
     .execute();
 
   return rows.map(({ seq, at, body }) => {
-    if (trusted.some((event) => event.runId === runId && event.seq === seq))
-      return { ...(JSON.parse(body) as EventBody), runId, seq, at };
     const parsed = eventBodySchema.safeParse(JSON.parse(body));
     if (parsed.success) return { ...parsed.data, runId, seq, at };
     throw new Error(`Event ${seq} of run ${runId} is not valid:\n${z.prettifyError(parsed.error)}`);
