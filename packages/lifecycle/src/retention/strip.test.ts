@@ -89,12 +89,12 @@ it('knows every field that can hold text, so that a new one is not left out of s
   ).toMatchInlineSnapshot(`
     "addedTests after agent agentDirs agents aliases base base64 blocks branch build by
     callId capabilities childId code command commands commit description detail diff
-    displayName env failure fallbackModel folder folders follows fork gaps head id input
-    installation instructions key mediaType mergeOf model models name note notes objections
-    options origin original outcome output pages parent patch path paths pattern pipPackages
-    problem projects prompt providerOptions reason report repository requestId requestedBy
-    requiredCapabilities responsibility reuses reviewModel role route setup shell subject
-    summary system target task text thread tool toolCallId toolName tools url verify
-    withdrawn"
+    displayName env extras failure fallbackModel files folder folders follows fork gaps
+    head id input installation instructions key mediaType mergeOf model models name note
+    notes objections options origin original outcome output packages pages parent patch
+    path paths pattern problem projects prompt providerOptions reason report repository
+    requestId requestedBy requiredCapabilities responsibility reuses reviewModel role
+    route runtimes setup shell subject summary system target task text thread tool toolCallId
+    toolName tools url verify withdrawn"
   `);
 });
