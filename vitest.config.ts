@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-/** These go with `npm test`, which has three minutes. The rest would double that, and are `npm run test:stories`. */
-const MAIN_STORIES = 'test/e2e/{debugger,cli,team-card,limits,bad-input}.test.ts';
+/** These go with `npm test`, which has three minutes. The others are `npm run test:stories`. */
+const MAIN_STORIES = 'test/e2e/{debugger,cli,team-card}.test.ts';
 
 export default defineConfig({
   test: {
@@ -25,7 +25,7 @@ export default defineConfig({
     isolate: false,
     experimental: { viteModuleRunner: false, nodeLoader: false },
     // Tests drive real git, sandboxes and servers, and spend a third of their time waiting for them.
-    maxWorkers: 3,
+    maxWorkers: 4,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
