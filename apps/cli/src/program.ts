@@ -28,7 +28,7 @@ program
       THINKING_OPTIONS,
     ),
   )
-  .option('--no-review', 'skip the review by a stronger model')
+  .option('--no-review', 'skip the review')
   .option('--in-place', 'edit this checkout rather than a copy')
   .addOption(
     new Option('--pr <url>', 'work on a pull request with your own token, and post nothing').conflicts(
@@ -52,7 +52,7 @@ program
   .option('--model <tier|provider/id>', 'the planner’s model')
   .option('--budget <usd>', 'a lower ceiling for the whole team')
   .option('--time <time>', 'the time ceiling, such as 20m')
-  .option('--no-review', 'skip the reviews by a stronger model')
+  .option('--no-review', 'skip the reviews')
   .option('--resume <id>', 'go on with an earlier team')
   .option('--retry <role>', 'with --resume: run a failed specialist again')
   .action(async (objective: string[], flags: TeamFlags) => {

@@ -36,7 +36,7 @@ export const FIELDS: Field[] = [
   {
     key: 'review',
     label: 'Review',
-    help: () => 'A stronger model checks each report and change before it is posted.',
+    help: () => 'A reviewer checks each report and change before it is posted.',
     choices: ['true', 'false'],
     read: (policy) => policy.review,
     show: (isOn) => (isOn ? 'On' : 'Off'),

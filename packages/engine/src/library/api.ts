@@ -120,7 +120,7 @@ export interface RunOptions<Input = unknown, Output = unknown> extends Limits, W
   model?: string;
   /** `ultra` also has an agent that can delegate fan its work out. */
   thinking?: Thinking | 'ultra';
-  /** Whether a stronger model reviews the report. Default: the settings', which is true. */
+  /** Whether the report is reviewed. Default: the settings', which is true. */
   review?: boolean;
   /** Appended to the agent's prompt. */
   instructions?: string;

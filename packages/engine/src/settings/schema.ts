@@ -54,7 +54,7 @@ export const repositorySettingsSchema = z
     ),
     model: z.string().describe('The model or tier for agents that name none.'),
     thinking_level: thinkingLevel.describe('The thinking level for agents that name none.'),
-    review: flag.describe('Whether a stronger model reviews each result.'),
+    review: flag.describe('Whether each result is reviewed.'),
     review_model: z.string().describe('The reviewer’s model.'),
     required_role: z.enum(['write', 'maintain', 'admin']).describe('The least role that may command Muster.'),
     permissions: permissionsSchema.describe('Allow, ask and deny rules for every agent.'),

@@ -22,7 +22,7 @@ const MOST_INPUT_BYTES = 60_000;
 const INPUT_SHARE = 0.5;
 const MOST_EARLIER_TASKS = 5;
 
-/** Has a stronger model, as a child run with its own line on the receipt, judge the findings. */
+/** Has a reviewer, as a child run with its own line on the receipt, judge the findings. */
 export async function reviewWork(run: Run, findings: Findings): Promise<Review> {
   const { state, services, journal } = run;
   const { spec } = state;
