@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { PAGES } from '../manual/pages.ts';
 import {
   APPROVE,
   bash,
@@ -18,6 +19,17 @@ import {
 import { BROKEN_CART, WORKING_CART } from '../support/shop.ts';
 import { openWorld } from './world.ts';
 
+/** A comment without its links and markers, and without what differs from run to run. */
+function wordsOf(comment: string) {
+  return comment
+    .replaceAll(/\[([^\]]+)\]\(http[^)]+\)/g, '$1')
+    .replaceAll(
+      /<!--.*?-->|(?<=on <code>)\w{7}(?=<)|\w{10}(?=<\/code>)|\([^)]*(?:runs?|each)\b[^)]*\)|\d+ s · \S+/g,
+      '',
+    )
+    .match(/\S+/g);
+}
+
 describe('@debugger on a failing pull request', () => {
   it('goes from the comment to a proved, reviewed fix on its own branch, with a receipt', async () => {
     const world = await openWorld(playing(DEBUG_CART));
@@ -35,6 +47,9 @@ describe('@debugger on a failing pull request', () => {
     expect(body).toMatch(
       /reviewed by <code>anthropic\/\S+<\/code> \(approved\) · \d+ s · \$0\.\d+ of \$2\.00/,
     );
+
+    const example = PAGES.get('README.md')!.match(/(?<=^>).*/gm)!;
+    expect(wordsOf(example.join('\n'))).toEqual(wordsOf(body));
 
     const branch = world.repository.branches().find((name) => name.startsWith('muster/debugger/'))!;
     expect(world.repository.file('src/cart.js', branch)).toBe(WORKING_CART);
