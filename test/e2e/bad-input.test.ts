@@ -7,6 +7,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { startGitHub } from '../github/index.ts';
 import { bash, CART_REPORT, FIX_CART, lastText, playing, read, say } from '../support/scripts.ts';
 import { WORKING_CART } from '../support/shop.ts';
+import { openProject } from './local.ts';
 import { openWorld } from './world.ts';
 
 const ANSWER = playing([say('In src/cart.js:1.')]);
@@ -144,3 +145,24 @@ function pathWithOnly(program: string) {
   symlinkSync(execFileSync('which', [program], { encoding: 'utf8' }).trim(), join(folder, program));
   return folder;
 }
+
+it('ends a run whose checkout fails with the cause, and pays for no second call', async () => {
+  const project = await openProject(playing([FIX_CART, say('Nothing needed fixing.')]));
+  // No file system takes so long a name, and a sparse clone need not hold it.
+  const path = `docs/${'long'.repeat(80)}`;
+  project.git(
+    'update-index',
+    '--add',
+    '--cacheinfo',
+    `100644,${project.git('rev-parse', ':src/cart.js')},${path}`,
+  );
+  project.git('update-index', '--skip-worktree', path);
+  project.git('commit', '-qm', 'Add a page');
+
+  const { result } = await project.run();
+  expect(result).toMatchObject({
+    reason: 'error',
+    detail: expect.stringMatching(/^The checkout failed.*too long/s),
+  });
+  expect(project.model.requests).toHaveLength(1);
+});

@@ -3,7 +3,13 @@ export class MusterError extends Error {
   override name = 'MusterError';
 }
 
+/** It may come to light in any tool, but ends the run: a model can do nothing about it. */
+export class CheckoutFailed extends MusterError {}
+
 export function messageOf(error: unknown): string {
+  // What `using` throws after two faults names neither. Not every browser has its class.
+  if (error instanceof Error && 'suppressed' in error && 'error' in error)
+    return `${messageOf(error.suppressed)} Cleaning up failed too: ${messageOf(error.error)}`;
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -1,4 +1,4 @@
-import { type Call, MusterError, redactSecrets, type ToolResult } from '@muster/events';
+import { type Call, CheckoutFailed, MusterError, redactSecrets, type ToolResult } from '@muster/events';
 import { z } from 'zod';
 import { ask } from './ask-person.ts';
 import { judge } from './permissions/index.ts';
@@ -66,7 +66,7 @@ async function permission(
   try {
     subjects = (await tool.subjects?.(input)) ?? [target];
   } catch (error) {
-    if (error instanceof MusterError) return denial(error.message);
+    if (error instanceof MusterError && !(error instanceof CheckoutFailed)) return denial(error.message);
     throw error;
   }
 

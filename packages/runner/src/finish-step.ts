@@ -1,5 +1,6 @@
 import {
   type Call,
+  CheckoutFailed,
   type EventBody,
   lastReply,
   MusterError,
@@ -109,7 +110,7 @@ async function execute(
   } catch (error) {
     runtime.signal.throwIfAborted();
     if (signal.aborted) return failure('interrupted', 'Interrupted: the run is nearly out of time.');
-    if (error instanceof UsageOverran) throw error;
+    if (error instanceof UsageOverran || error instanceof CheckoutFailed) throw error;
     if (error instanceof Denied) return denial(error.message).result;
     if (error instanceof MusterError) return failure(error.message, error.message);
     throw error;

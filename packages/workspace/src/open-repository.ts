@@ -25,7 +25,9 @@ export function openRepository(mirror: Mirror): Repository {
       return entries.filter(({ mode }) => mode !== SUBMODULE_MODE).map(({ path }) => fromRaw(path));
     },
     mergeBase: (first, second) =>
-      remembered(git, ['base', first, second], () => mergeBase(git, first, second)),
+      remembered(git, ['base', first, second, mirror.history.shallow ?? ''], () =>
+        mergeBase(git, first, second),
+      ),
     async parents(commit) {
       const line = await git.text(['rev-list', '--parents', '--max-count=1', '--end-of-options', commit]);
       return line.split(' ').slice(1);

@@ -1,4 +1,4 @@
-import { type Change, messageOf, MusterError, untilAborted } from '@muster/events';
+import { type Change, CheckoutFailed, messageOf, MusterError, untilAborted } from '@muster/events';
 import { openFiles } from '../files/files.ts';
 import type { Git } from '../git/git.ts';
 import { installerTree } from '../git/installer-tree.ts';
@@ -45,12 +45,11 @@ export function openWorkspace(checkout: Checkout): Workspace {
   let hasBegun = false;
   let installedFor = '';
 
-  // As a MusterError it would go to the model, which can do nothing about it.
   const filled = lifetime
     .hold(async () => fill?.())
     .catch((error: unknown) => {
       options.signal.throwIfAborted();
-      throw new Error(`The checkout failed: ${messageOf(error)}`);
+      throw checkoutFailure(messageOf(error));
     });
   let ready = lifetime.hold(async () => {
     await filled;
@@ -145,4 +144,13 @@ export function openWorkspace(checkout: Checkout): Workspace {
     close,
     [Symbol.asyncDispose]: close,
   };
+}
+
+/** Git has a line for each file, and the first few stand for them all. */
+function checkoutFailure(said: string): CheckoutFailed {
+  const cause = said.split('\n', 3).join(' ');
+  const advice = /cannot read object|unable to read/.test(cause)
+    ? ' A partial clone has to hold every file of its commit: run `git sparse-checkout disable`, or clone it without --filter.'
+    : '';
+  return new CheckoutFailed(`The checkout failed: ${cause}.${advice}`);
 }

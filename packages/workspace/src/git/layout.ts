@@ -5,6 +5,7 @@ import {
   mkdirSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   utimesSync,
   writeFileSync,
@@ -51,6 +52,7 @@ export function layOut(directory: string, layout: Layout): void {
     HEAD: `${layout.head ?? 'ref: refs/heads/main'}\n`,
   };
   for (const [name, content] of Object.entries(files)) replaceFile(join(directory, name), content);
+  if (layout.shallow === undefined) rmSync(join(directory, 'shallow'), { force: true });
 }
 
 /** Git rereads files that are as new as the index, so a copy has to keep the original's time. */

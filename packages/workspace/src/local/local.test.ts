@@ -27,6 +27,11 @@ async function changeBy(local: LocalCheckout, script: string) {
   return workspace.snapshot();
 }
 
+function clonePartly(origin: TestRepository, folder: string, ...flags: string[]) {
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  origin.git('clone', '--filter=blob:none', ...flags, origin.remote.url, folder);
+}
+
 describe('a local checkout', () => {
   it('is HEAD when clean, from any folder in it', async () => {
     const clone = createRepository({ 'src/a': '1' });
@@ -60,6 +65,7 @@ describe('a local checkout', () => {
 
   it.each<[string, (origin: TestRepository, folder: string) => unknown]>([
     ['a shallow clone', (origin, folder) => origin.git('clone', '--depth=1', origin.remote.url, folder)],
+    ['a partial clone', (origin, folder) => clonePartly(origin, folder)],
     ['a clone that borrows objects', (origin, folder) => origin.git('clone', '--shared', '.', folder)],
     ['a linked worktree', (origin, folder) => origin.git('worktree', 'add', folder)],
     ['a split index', (origin, folder) => origin.git('clone', '-c', 'core.splitIndex=true', '.', folder)],
@@ -72,6 +78,34 @@ describe('a local checkout', () => {
     expect(local.commit).toBe(origin.head());
     const workspace = await checkOut(local.repository, { commit: local.commit });
     expect(await shell(workspace, 'git log --format=%s | sed -n 1p')).toBe('Second');
+  });
+
+  it('sees the whole history once a shallow clone has fetched it', async () => {
+    const origin = createRepository({ a: '1' });
+    const [first, second] = [origin.head(), origin.commit({ a: '2' })];
+    const [folder, workspaces] = [temporaryFolder(), createWorkspaces()];
+    origin.git('clone', '--depth=1', origin.remote.url, folder);
+    origin.git('-C', folder, 'fetch', '--depth=1', 'origin', first);
+    const mergeBase = async () => (await workspaces.local(folder)).repository.mergeBase(first, second);
+    expect(await mergeBase()).toBeUndefined();
+    origin.git('-C', folder, 'fetch', '--unshallow');
+    expect(await mergeBase()).toBe(first);
+  });
+
+  it('says what to do with a partial clone that lacks some of its files', async () => {
+    const [folder, workspaces] = [temporaryFolder(), createWorkspaces()];
+    clonePartly(createRepository({ a: '1', 'far/b': '2' }), folder, '--sparse');
+    const local = await workspaces.local(folder);
+    const workspace = await checkOut(local.repository, { commit: local.commit });
+    await expect(workspace.ready()).rejects.toThrow(/far\/b.*git sparse-checkout disable/s);
+  });
+
+  it('works in a SHA-256 clone, from uncommitted work to Apply', async () => {
+    const clone = createRepository({ 'src/a': '1\n' }, temporaryFolder(), 'sha256');
+    clone.write({ b: '1\n' });
+    const local = await open(clone);
+    await local.apply(await changeBy(local, 'git log --format=%s >src/a'));
+    expect(read(clone, 'src/a')).toBe('Uncommitted work\nStart the project\n');
   });
 
   it('works before the first commit', async () => {
