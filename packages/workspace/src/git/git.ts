@@ -1,8 +1,7 @@
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Readable, Writable } from 'node:stream';
 import { MusterError } from '@muster/events';
 import { execute, type Outcome } from '../execute.ts';
 
@@ -62,7 +61,7 @@ export class Git {
   }
 
   /** For a command that answers one line after another. It is out of the terminal's group, so Ctrl-C leaves it to Muster. */
-  start(args: string[]): ChildProcessByStdio<Writable, Readable, null> {
+  start(args: string[]): ChildProcess {
     return spawn('git', args, {
       env: this.#environment(),
       cwd: '/',

@@ -1,6 +1,5 @@
-import type { ChildProcessByStdio } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
-import type { Readable, Writable } from 'node:stream';
 import { MusterError } from '@muster/events';
 
 export interface GitObject {
@@ -14,13 +13,12 @@ interface Question extends PromiseWithResolvers<GitObject | undefined> {
   command: 'info' | 'contents';
 }
 
-type CatFile = ChildProcessByStdio<Writable, Readable, null>;
-
 const IDLE_MS = 10_000;
 
 /** Keeps one `git cat-file --batch-command` for as long as questions come, since starting it costs fifty answers. */
 export class ObjectReader {
-  readonly #child: CatFile;
+  /** It has no pipes if the process was out of file descriptors, and then only reports an error. */
+  readonly #child: ChildProcess;
   readonly #onEnd: () => void;
   readonly #idle = setTimeout(() => this.#questions.length === 0 && this.end(), IDLE_MS).unref();
   readonly #questions: Question[] = [];
@@ -28,18 +26,19 @@ export class ObjectReader {
   /** How many more bytes the answer in hand needs. */
   #missing = 0;
 
-  constructor(child: CatFile, onEnd: () => void) {
+  constructor(child: ChildProcess, onEnd: () => void) {
     this.#child = child;
     this.#onEnd = onEnd;
     const fail = (error: Error): void => {
       this.end();
       for (const { reject } of this.#questions.splice(0)) reject(error);
     };
-    child
-      .on('error', fail)
+    child.on('error', fail);
+    child.stdin?.on('error', () => {});
+    child.stdout
+      ?.on('data', (chunk: Buffer) => this.#receive(chunk))
+      // Only this pipe keeps a command line running, so the process's own end might never be heard.
       .on('close', () => fail(new MusterError('git cat-file ended before it answered.')));
-    child.stdin.on('error', () => {});
-    child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
     child.unref();
   }
 
@@ -48,15 +47,15 @@ export class ObjectReader {
     if (/\s/.test(name)) return undefined;
     const question = { command, ...Promise.withResolvers<GitObject | undefined>() };
     this.#questions.push(question);
-    (this.#child.stdout as Socket).ref();
-    this.#child.stdin.write(`${command} ${name}\n`);
+    (this.#child.stdout as Socket | null)?.ref();
+    this.#child.stdin?.write(`${command} ${name}\n`);
     return question.promise;
   }
 
   /** Questions that have been asked are still answered. */
   end(): void {
     clearTimeout(this.#idle);
-    this.#child.stdin.end();
+    this.#child.stdin?.end();
     this.#onEnd();
   }
 

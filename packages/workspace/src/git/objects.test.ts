@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { createRepository, type FileMap, temporaryFolder } from '../../../../test/support/git.ts';
+import { createRepository, type FileMap, temporaryFolder, writeFiles } from '../../../../test/support/git.ts';
 import { fromRaw, toRaw } from '../raw-path.ts';
 import { Git } from './git.ts';
 import { listTree, sizeTree } from './listing.ts';
@@ -72,4 +73,25 @@ it('answers many questions at once in order, sees later objects, and starts agai
   await expect(hasCommit(Git.at(temporaryFolder(), process.env), later)).rejects.toThrow(
     'ended before it answered',
   );
+});
+
+it('fails its questions, not the program, when git dies or cannot start, and never keeps it from ending', () => {
+  const { commit, git } = open('sha1');
+  const dying = temporaryFolder();
+  writeFiles(dying, { git: { executable: '#!/bin/sh\nexec >&-\nread question\n/bin/sleep 0.1' } });
+  const program = `
+    import { closeSync, openSync } from 'node:fs';
+    import { Git } from '${import.meta.dirname}/git.ts';
+    import { hasCommit } from '${import.meta.dirname}/objects.ts';
+    const ask = (folder, env = process.env) => hasCommit(Git.at(folder, env), '${commit}').catch(String);
+    console.log(await ask('${dying}', { PATH: '${dying}' }));
+    const files = [];
+    try { for (;;) files.push(openSync('/dev/null')); } catch {}
+    console.log(await ask('${git.directory}'));
+    for (const file of files) closeSync(file);
+    console.log(await ask('${git.directory}'));`;
+  const node = [process.execPath, '--input-type=module', '--eval', program];
+  // An idle reader would end by itself only after this time.
+  const printed = execFileSync('sh', ['-c', 'ulimit -n 256; exec "$@"', 'sh', ...node], { timeout: 9000 });
+  expect(printed.toString()).toMatch(/ended before it answered.*\n.*EMFILE.*\ntrue\n$/);
 });
