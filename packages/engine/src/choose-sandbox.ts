@@ -21,7 +21,7 @@ export function chooseSandbox(
   const { memory, processes, disk, output } = settings.sandbox ?? {};
   const limits = { memoryBytes: memory, processes, diskBytes: disk, outputBytes: output };
   const confined = createSandbox({ env, limits });
-  const record = passRecord(home, env, 'sandbox');
+  const record = passRecord(home, env, ['sandbox', limits]);
   let tested: Promise<string | undefined> | undefined;
   const shellProblem = (): Promise<string | undefined> =>
     (tested ??= selfTest(confined).then((problem) => {

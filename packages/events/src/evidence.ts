@@ -40,6 +40,8 @@ const trialSchema = z.object({
   output: z.string(),
   /** It was set-up that failed, and the command never ran. */
   inSetup: z.boolean().optional(),
+  /** Says that it ran on another version than CI's. */
+  otherRuntime: z.string().optional(),
 });
 export type Trial = z.infer<typeof trialSchema>;
 

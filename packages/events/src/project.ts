@@ -38,6 +38,8 @@ export const setupReportSchema = z.object({
   status: z.enum(['none', 'cached', 'installed', 'failed']),
   commands: z.array(z.string()),
   durationMs: z.number(),
+  /** Says which version stood in for one of CI's that the host lacks. */
+  otherRuntime: z.string().optional(),
   /** The install, build or service command that failed, with the end of what it printed. */
   failure: z.object({ command: z.string(), exitCode: z.int(), output: z.string() }).optional(),
 });

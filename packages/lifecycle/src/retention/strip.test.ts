@@ -91,10 +91,10 @@ it('knows every field that can hold text, so that a new one is not left out of s
     callId capabilities childId code command commands commit description detail diff
     displayName env extras failure fallbackModel files folder folders follows fork gaps
     head id input installation instructions key mediaType mergeOf model models name note
-    notes objections options origin original outcome output packages pages parent patch
-    path paths pattern problem projects prompt providerOptions reason report repository
-    requestId requestedBy requiredCapabilities responsibility reuses reviewModel role
-    route runtimes setup shell subject summary system target task text thread tool toolCallId
-    toolName tools url verify withdrawn"
+    notes objections options origin original otherRuntime outcome output packages pages
+    parent patch path paths pattern problem projects prompt providerOptions reason report
+    repository requestId requestedBy requiredCapabilities responsibility reuses reviewModel
+    role route runtimes setup shell subject summary system target task text thread tool
+    toolCallId toolName tools url verify withdrawn"
   `);
 });

@@ -32,14 +32,18 @@ export async function attempt(bench: Bench, tree: Tree, check: Check): Promise<T
   signal.throwIfAborted();
   await using workspace = await repository.checkout({ ...tree, project, fork, runsCommands: true, signal });
 
-  const { failure, commands } = await workspace.ready();
+  const { failure, commands, otherRuntime } = await workspace.ready();
   signal.throwIfAborted();
   if (failure)
-    return { ...trialOf(failure.exitCode || 1, digest(failure.output, OUTPUT).text), inSetup: true };
+    return {
+      ...trialOf(failure.exitCode || 1, digest(failure.output, OUTPUT).text),
+      inSetup: true,
+      otherRuntime,
+    };
   // A command has no network. Set-up has just done what its installs would, and that outcome stands for theirs.
   const offline = (command: string): string =>
     withoutToolInstalls(commands.length > 0 ? withoutInstalls(command) : command);
-  return await run(bench, workspace, scriptOf(check, project, offline));
+  return { ...(await run(bench, workspace, scriptOf(check, project, offline))), otherRuntime };
 }
 
 async function run({ commandTimeMs, signal }: Bench, workspace: Workspace, command: string): Promise<Trial> {

@@ -38,6 +38,20 @@ test.concurrent('proves a fix red then green, each run on a clean checkout', asy
   expect(proof.after?.runs).toBeGreaterThan(1);
 });
 
+test.concurrent('says so when it ran on another version than CI', async () => {
+  const step = { env: {}, builds: [], projects: [], runtimes: { node: '3' } };
+  const proof = await proofOf(
+    { ...broken, 'package.json': '{}' },
+    fix,
+    [{ ...ci, step }],
+    project.bench({ setup: undefined }),
+  );
+  expect(proof).toMatchObject({
+    status: 'proved',
+    notes: [expect.stringMatching(/^CI ran on Node\.js 3, .* so \d/)],
+  });
+});
+
 test.concurrent.each<[string, Files, Files, Check[], string]>([
   ['there is no check', broken, fix, [], 'No command'],
   ['a trusted check stays red', broken, { other: '' }, [ci, lesser], 'still fails'],

@@ -41,7 +41,16 @@ export async function prove(
     { check, addedTests, before, after }: Finding,
     notes: string[],
   ): Proof => {
-    return { status, notes: [...new Set(notes)], ...place, check, addedTests, before, after };
+    const runtimes = [before, after].flatMap((trial) => trial?.otherRuntime ?? []);
+    return {
+      status,
+      notes: [...new Set([...notes, ...runtimes])],
+      ...place,
+      check,
+      addedTests,
+      before,
+      after,
+    };
   };
 
   const earlier: Finding[] = [];

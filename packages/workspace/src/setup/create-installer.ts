@@ -15,11 +15,15 @@ interface Prepared {
   plan: Plan;
   /** Absent when there is nothing to install. */
   entry?: Entry;
+  otherRuntime?: string;
 }
 
 export function createInstaller(options: InstallerOptions): Installer {
   const root = join(options.home, 'setup');
   const finder = createToolchainFinder(options.sandbox, options.env);
+
+  const recordOf = (plan: Plan, project: Project): ReturnType<typeof passRecord> =>
+    passRecord(options.home, options.env, [plan.requirements, Boolean(project.setup)]);
 
   async function chooseToolchain(plan: Plan, project: Project): Promise<Toolchain> {
     const toolchain = await finder.choose(plan.requirements);
@@ -36,11 +40,15 @@ export function createInstaller(options: InstallerOptions): Installer {
   ): Promise<Prepared> {
     const { tree, project, repository, signal } = request;
     const plan = await planSetup(tree, project, mode);
-    const namesVersion = plan.requirements.some(({ version }) => version);
+    const namesVersion = plan.requirements.some(({ version, inCi }) => version ?? inCi);
     if (plan.commands.length + plan.bootstrap.length === 0 && !namesVersion) return { plan };
 
     const toolchain = await chooseToolchain(plan, project);
-    if (toolchain.problem) throw new MusterError(toolchain.problem);
+    if (toolchain.problem) {
+      // A version manager can lose a version with no change to the PATH's folders.
+      recordOf(plan, project).save(false);
+      throw new MusterError(toolchain.problem);
+    }
     const inputs = {
       scope: [request.fork, registriesFor(options.registries ?? [], request).map(({ url }) => url)],
       host: [process.platform, process.arch, request.root, toolchain.versions],
@@ -55,7 +63,8 @@ export function createInstaller(options: InstallerOptions): Installer {
         { request, plan, toolchain, restriction },
         folder,
       );
-    return { plan, entry: await cached(root, { repository, inputs, signal, make }) };
+    const entry = await cached(root, { repository, inputs, signal, make });
+    return { plan, entry, otherRuntime: toolchain.otherRuntime };
   }
 
   async function prepareAfter(request: InstallRequest, baseline: Tree, mode: Mode): Promise<Prepared> {
@@ -88,7 +97,7 @@ export function createInstaller(options: InstallerOptions): Installer {
         return `This project needs ${known.title}, but Muster's host has none. Install its server there and restart Muster.`;
       }
       const plan = await planSetup(tree, project, 'ordinary');
-      const record = passRecord(options.home, options.env, [plan.requirements, Boolean(project.setup)]);
+      const record = recordOf(plan, project);
       if (record.stands) return undefined;
       const { problem } = await chooseToolchain(plan, project);
       record.save(!problem);
@@ -108,14 +117,14 @@ async function report(
   const empty = { layers: [], lockfiles: [], env: serviceEnvironment(project) };
   try {
     signal.throwIfAborted();
-    const { plan, entry } = await prepare();
-    const timed = { commands: plan.commands, durationMs: elapsed() };
-    if (!entry) return { ...empty, report: { status: 'none', ...timed } };
-    if (entry.failure) return { ...empty, report: { status: 'failed', ...timed, failure: entry.failure } };
+    const { plan, entry, otherRuntime } = await prepare();
+    const facts = { commands: plan.commands, durationMs: elapsed(), ...(otherRuntime && { otherRuntime }) };
+    if (!entry) return { ...empty, report: { status: 'none', ...facts } };
+    if (entry.failure) return { ...empty, report: { status: 'failed', ...facts, failure: entry.failure } };
 
     const status = entry.isNew ? 'installed' : 'cached';
     return {
-      report: { status: plan.commands.length > 0 ? status : 'none', ...timed },
+      report: { status: plan.commands.length > 0 ? status : 'none', ...facts },
       layers: entry.layers.map((layer) => ({ ...layer, source: join(entry.folder, 'checkout', layer.path) })),
       home: join(entry.folder, 'home'),
       env: { ...empty.env, ...offlineEnvironment(plan) },

@@ -1,7 +1,10 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../../test/registry/fixtures.ts';
 import { installerOn, projectWith, requestFor } from '../../../../test/registry/installer-fixture.ts';
 import { memoryTree } from '../../../../test/registry/memory-tree.ts';
+import { createInstaller } from './create-installer.ts';
 import { readHostRegistries } from './host-registries.ts';
 import { requirementOf, type ToolName } from './tools.ts';
 
@@ -38,16 +41,30 @@ test.each([
 });
 
 test.each([
-  ['5.3.1', 'v5.1.0'],
-  ['6', 'v4.1.0'],
-])('a job that ran on Node %s gets %s, where the project names 4', async (node, expected) => {
+  ['5.3.1', 'v5.1.0', '4', undefined],
+  ['5.3.1', 'v5.1.0', '', undefined],
+  ['6', 'v4.1.0', '4', 'CI ran on Node.js 6, which Muster’s host lacks, so 4.1.0 was used.'],
+])('a job that ran on Node %s gets %s, where the project names %j', async (node, expected, named, note) => {
   const installer = hostWithNodes('4.1.0', '5.1.0');
-  const request = requestFor({ 'package.json': '{}', '.nvmrc': '4' });
+  const request = requestFor({ 'package.json': '{}', '.nvmrc': named });
   const installation = await installer.install({
     ...request,
     project: { ...request.project, runtimes: { node } },
   });
   expect(await installer.printIn(installation, 'node --version')).toBe(expected);
+  expect(installation.report.otherRuntime).toBe(note);
+});
+
+test('a toolchain that has gone since it was found is named in advance again, once set-up has missed it', async () => {
+  const { options } = hostWithNodes('4.1.0');
+  const request = requestFor({ 'package.json': '{}', '.nvmrc': '4' });
+  const missing = () => createInstaller(options).missingToolchain(request.tree, request.project);
+  expect(await missing()).toBeUndefined();
+  rmSync(join(options.env.HOME!, '.nvm'), { recursive: true });
+  const { failure } = (await createInstaller(options).install(request)).report;
+  expect([failure?.output, await missing()]).toEqual(
+    Array(2).fill(expect.stringContaining('asks for Node.js 4')),
+  );
 });
 
 test('a mismatched toolchain is named, before an install and by one', async () => {

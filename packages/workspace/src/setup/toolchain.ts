@@ -19,6 +19,8 @@ export interface Toolchain {
   programs: string[];
   /** The prefix that holds the chosen Node's headers, so a native module builds without fetching them. */
   nodeHeaders?: string;
+  /** Says which version stands in for one of CI's that the host lacks. */
+  otherRuntime?: string;
   problem?: string;
 }
 
@@ -71,7 +73,11 @@ export function createToolchainFinder(sandbox: Sandbox, env: NodeJS.ProcessEnv):
     if (!inCi || (usual && semver.satisfies(usual.version, inCi))) return pick(requirement, found);
     const asInCi = { tool, version: { file: 'CI', preferred: inCi, accepted: inCi } };
     const matching = pick(asInCi, await find(asInCi));
-    return matching.problem ? pick(requirement, found) : matching;
+    if (!matching.problem) return matching;
+    const used = choiceAmong(found, requirement)?.version;
+    const otherRuntime =
+      used && `CI ran on ${TOOLS[tool].title} ${inCi}, which Muster’s host lacks, so ${used} was used.`;
+    return { ...pick(requirement, found), otherRuntime };
   }
 
   return {
@@ -82,17 +88,22 @@ export function createToolchainFinder(sandbox: Sandbox, env: NodeJS.ProcessEnv):
         versions: choices.flatMap(({ versions }) => versions),
         programs: choices.flatMap(({ programs }) => programs),
         nodeHeaders: choices.find(({ nodeHeaders }) => nodeHeaders)?.nodeHeaders,
+        otherRuntime: choices.flatMap(({ otherRuntime }) => otherRuntime ?? []).join(' ') || undefined,
         problem: choices.find(({ problem }) => problem)?.problem,
       };
     },
   };
 }
 
-function pick({ tool, version }: Requirement, found: Found[]): Toolchain {
-  const { title, fetched, companions = [] } = TOOLS[tool];
+function choiceAmong(found: Found[], { version }: Requirement): Found | undefined {
   const within = (range: string): Found | undefined =>
     found.find((each) => semver.satisfies(each.version, range));
-  const chosen = version ? (within(version.preferred) ?? within(version.accepted)) : found[0];
+  return version ? (within(version.preferred) ?? within(version.accepted)) : found[0];
+}
+
+function pick({ tool, version }: Requirement, found: Found[]): Toolchain {
+  const { title, fetched, companions = [] } = TOOLS[tool];
+  const chosen = choiceAmong(found, { tool, version });
   if (chosen) {
     const programs = version ? [tool, ...companions].map((name) => join(chosen.path, '..', name)) : [];
     const prefix = join(chosen.path, '../..');
