@@ -220,14 +220,21 @@ test.each(PROVIDERS)('an image goes to %s only if the model can see', async (pro
   expect(requests[0]!.messages[0]!.text.includes('cannot see it')).toBe(!sees);
 });
 
+const HEADERS = {
+  png: (height: string) => `89504e470d0a1a0a0000000d4948445200000500 0000${height}`,
+  // Its metadata holds a small thumbnail, and a fill byte comes before its own frame.
+  jpeg: (height: string) => `ffd8 ffe1000b ffc000110800100010 ffc40002 ff ffc2001108 ${height} 0500`,
+};
+
 test.each([
-  [8000, 1],
-  [8001, 0],
-])('Claude is sent a PNG that is %i pixels tall %i times', async (height, images) => {
+  ['png', 8000, 1],
+  ['png', 8001, 0],
+  ['jpeg', 8000, 1],
+  ['jpeg', 8001, 0],
+] as const)('Claude is sent a %s that is %i pixels tall %i times', async (type, height, images) => {
   const { env, requests } = await scripted(() => ({ text: 'Seen.' }));
-  const header = Buffer.from('89504e470d0a1a0a0000000d494844520000050000000000', 'hex');
-  header.writeUInt32BE(height, 20);
-  const picture = { mediaType: 'image/png', base64: header.toString('base64') };
+  const header = Buffer.from(HEADERS[type](height.toString(16)).replaceAll(' ', ''), 'hex');
+  const picture = { mediaType: `image/${type}`, base64: header.toString('base64') };
   await startRun({ env }).call({ messages: [{ role: 'user', text: 'See this.', images: [picture] }] });
   expect(requests[0]!.images).toBe(images);
 });

@@ -1,6 +1,7 @@
 import type { Image, Message, ReplyPart } from '@muster/events';
 import { withoutStaleThoughts } from './bound-thoughts.ts';
 import type { Route } from './catalogue.ts';
+import { longestSideOf } from './image-size.ts';
 import type { ModelRequest } from './models.ts';
 import type { SdkCall, SdkMessage } from './sdk.ts';
 import { sendableSchema } from './tool-schema.ts';
@@ -9,7 +10,7 @@ import { seesImages } from './traits.ts';
 type Content<Role> = Extract<SdkMessage, { role: Role }>['content'];
 
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
-/** Claude refuses a whole request for one picture with a longer side. */
+/** Claude refuses a whole request for one picture with a longer side, as a screenshot of a whole page can have. */
 const LONGEST_SIDE = 8000;
 
 /** The same messages always give the same prompt, so each request extends the one before and hits its cache. */
@@ -35,15 +36,8 @@ export function promptOf(
 
 export function canShow(image: Image, route: Route): boolean {
   if (image.mediaType === 'image/gif' && route.id.includes('gemini')) return false;
-  if (route.id.includes('claude') && isOverlongPng(image)) return false;
+  if (route.id.includes('claude') && longestSideOf(image) > LONGEST_SIDE) return false;
   return seesImages(route.id) && IMAGE_TYPES.has(image.mediaType);
-}
-
-/** A screenshot of a whole page can be that tall in few bytes. A PNG's header ends with its width and height. */
-function isOverlongPng({ mediaType, base64 }: Image): boolean {
-  const header = Buffer.from(base64.slice(0, 32), 'base64');
-  if (mediaType !== 'image/png' || header.length < 24) return false;
-  return Math.max(header.readUInt32BE(16), header.readUInt32BE(20)) > LONGEST_SIDE;
 }
 
 function append(prompt: SdkMessage[], message: Message, route: Route): void {
