@@ -92,6 +92,26 @@ describe('a code agent', () => {
     expect(state.result!.detail).not.toContain('Out of tea');
   });
 
+  it('is held to 64 calls at once, its steps and 16 MB', async () => {
+    const reading = `tool('read', { path: 'package.json' })`;
+    const fan = `return (await Promise.all(Array.from({ length: Number(task) }, () => ${reading}))).length;`;
+    const project = await openProject(() => say('Unused.'), {
+      files: {
+        ...codeAgent('fan', 'tools: [read]', fan),
+        ...codeAgent('pacer', 'tools: [read]\nmax_steps: 3', `for (;;) await ${reading};`),
+        ...codeAgent('talker', '', `return 'x'.repeat(17 * 1024 * 1024);`),
+      },
+    });
+    const run = async (agent: string, asked = 'Go.') => (await project.run({ agent, task: asked })).state;
+    expect((await run('fan', '64')).result).toMatchObject({ reason: 'done', report: '64' });
+    expect(await run('fan', '65')).toMatchObject({
+      calls: [],
+      result: { reason: 'error', detail: expect.stringContaining('64 calls at once') },
+    });
+    expect(await run('pacer')).toMatchObject({ steps: 3, result: { reason: 'step-limit' } });
+    expect((await run('talker')).result!.detail).toContain('over 16 MB');
+  });
+
   it('is called only by an agent that has the capabilities that it requires', async () => {
     const project = await openProject(cast({ 'Lead.': [together(task('payer', 'Pay.')), say('Done.')] }), {
       files: {

@@ -1,6 +1,9 @@
+import type { ProbotOctokit } from 'probot';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { say } from '../support/scripts.ts';
-import { heldTurn, openOperatedWorld } from './operator.ts';
+import { heldTurn, openOperatedWorld, WRITE_NOTE } from './operator.ts';
+
+type World = Awaited<ReturnType<typeof openOperatedWorld>>;
 
 // What people report of other bots, where no other test shows that Muster is free of it.
 
@@ -57,4 +60,49 @@ it('a thread starts only so many runs an hour, and says so once', async () => {
   onTestFinished(() => void vi.useRealTimers());
   issue.comment('/writer --fresh an hour later');
   await result(issue, 3);
+});
+
+it('a receipt has its figures as JSON too, cached tokens included', async () => {
+  const held = heldTurn(say('Done.'));
+  const { repository, result, runs, store } = await openOperatedWorld([held.script]);
+  const issue = repository.openIssue({ body: '/writer look' });
+  await held.reached;
+  // The scripted model has no cache.
+  const usage = { fresh: 0, cacheRead: 4321, cacheWrite: 765, output: 0 };
+  const charge = { model: 'anthropic/claude-sonnet-4-5', usage, reserved: 9, cost: 9, confirmed: true };
+  await store().runs.append((await runs())[0]!.id, [{ type: 'model_charged', charge }]);
+  held.release();
+  await result(issue);
+
+  const { summary, text } = repository.botChecks()[0]!.output;
+  expect(`${summary}${text}`).toMatch(/\| 4,321 \|.*```json\n.*"cacheRead":4321,"cacheWrite":765/s);
+});
+
+/** For answers that the stand-in never gives. */
+function alterReplies({ bot, repository }: World, path: RegExp, replacement: object) {
+  const client = bot().app.client(repository.installationId) as ProbotOctokit;
+  client.hook.after('request', ({ url, data }) => {
+    if (path.test(url)) Object.assign(data, replacement);
+  });
+}
+
+it('a pull request whose fork has been deleted gets its change as a patch', async () => {
+  const world = await openOperatedWorld(WRITE_NOTE);
+  const pull = world.repository.openPullRequest({ fork: true, files: { 'a.txt': 'a' } });
+  alterReplies(world, /\/pulls\/\d+$/, { head: { sha: pull.headSha, ref: pull.branch, repo: null } });
+  pull.comment('/writer add a note');
+  expect((await world.result(pull)).body).toMatch(/```diff\n.*\+A note\./s);
+  expect(world.runBranches()).toEqual([]);
+});
+
+it('nothing is applied when GitHub builds another tree than the one that was tested', async () => {
+  const world = await openOperatedWorld(WRITE_NOTE);
+  const pull = world.repository.openPullRequest({ files: { 'a.txt': 'a' } });
+  const { headSha } = pull;
+  alterReplies(world, /\/git\/trees$/, { sha: 'f'.repeat(40) });
+  pull.comment('/writer add a note');
+  await world.result(pull);
+  pull.comment('/muster apply');
+  await world.said(pull, 'GitHub built other files');
+  expect([pull.headSha, world.runBranches()]).toEqual([headSha, []]);
 });

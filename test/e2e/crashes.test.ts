@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { openScene } from '../faults/scene.ts';
 import { toolOutputs } from '../support/casts.ts';
 import { bash, playing, say, write } from '../support/scripts.ts';
@@ -20,7 +20,7 @@ test('after kill -9 a run keeps its files, and its command is reported as interr
   await scene.commandsStarted(1);
   await scene.said(scene.issue, 'sleep 600');
   await server.kill();
-  await scene.start();
+  const { log } = await scene.start();
   await scene.result();
 
   expect(scene.model.requests.map(({ turn }) => turn)).toEqual([0, 1, 2, 3]);
@@ -29,4 +29,6 @@ test('after kill -9 a run keeps its files, and its command is reported as interr
     expect.stringMatching(/kept.*half: No such file/s),
   ]);
   expect([scene.issue.botComments().length, scene.repository.botChecks().length]).toEqual([1, 1]);
+  const ended = await vi.waitUntil(() => log.find((line) => line.includes('A run has ended.')), 30_000);
+  expect(JSON.parse(ended)).toMatchObject({ run: (await scene.run())!.id, reason: 'done' });
 });

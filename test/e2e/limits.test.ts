@@ -143,6 +143,15 @@ describe('the time ceiling', () => {
     expect(project.agentRequests().at(-1)!.mayCallTools).toBe(false);
   });
 
+  it('of one command is set by command_timeout, which the agent cannot raise', async () => {
+    const waits = call('bash', { command: 'sleep 600', timeout: 600 });
+    const project = await openProject(playing([waits, say('It hangs.')]), {
+      files: { '.github/muster.yml': 'command_timeout: 1s' },
+    });
+    expect((await project.run()).result.reason).toBe('done');
+    expect(lastText(project.agentRequests()[1]!)).toContain('Timed out after 1 s');
+  });
+
   it('ends a run whose model never answers', async () => {
     const project = await openProject(hang);
     const { result } = await project.run({ agent: 'explorer', timeMs: 1000 });

@@ -97,3 +97,20 @@ it('an ultra orchestrator’s built-in children get its servers, and no child ge
   await project.run({ agent: 'lead', task: 'Lead.' });
   expect(toolsOf('Wait.').filter((tool) => tool.startsWith('tickets'))).toEqual(['tickets__find']);
 });
+
+it('a token can go bare in a header of its own, and a server that offers over 100 tools is left out', async () => {
+  using full = await startMcpServer(TOKEN, { header: 'x-api-key', spareTools: 96 });
+  using over = await startMcpServer(TOKEN, { spareTools: 97 });
+  const project = await openProject(() => say('Done.'), {
+    operator: `mcp_servers:
+  full: { url: "${full.url}", token_env: TICKETS_TOKEN, token_header: X-Api-Key }
+  over: { url: "${over.url}", token_env: TICKETS_TOKEN }`,
+    files: { '.github/agents/triager.md': agentFile('tools: full/*, over/*') },
+  });
+  Object.assign(project.env, { TICKETS_TOKEN: TOKEN });
+  await project.run({ agent: 'triager' });
+
+  const { tools, body } = project.model.requests[0]!;
+  expect(tools.map((tool) => tool.split('__')[0])).toEqual(Array(100).fill('full'));
+  expect(JSON.stringify(body)).toMatch(/MCP server over cannot be used.*over 100 tools/);
+});

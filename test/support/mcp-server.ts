@@ -9,7 +9,7 @@ import { z } from 'zod';
 
 const text = (words: string) => ({ content: [{ type: 'text' as const, text: words }] });
 
-function tickets(closed: number[], whoami: () => object) {
+function tickets(closed: number[], whoami: () => object, spareTools = 0) {
   const server = new McpServer({ name: 'tickets', version: '1' });
   const inputSchema = { id: z.number() };
   server.registerTool('find', { inputSchema, annotations: { readOnlyHint: true } }, ({ id }) =>
@@ -18,16 +18,21 @@ function tickets(closed: number[], whoami: () => object) {
   server.registerTool('close', { inputSchema }, ({ id }) => text(`Closed ${closed.push(id)}.`));
   server.registerTool('purge', {}, () => text('Purged.'));
   server.registerTool('who.am.i', {}, () => text(JSON.stringify(whoami())));
+  for (let number = 0; number < spareTools; number++)
+    server.registerTool(`spare${number}`, {}, () => text(''));
   return server;
 }
 
-export async function startMcpServer(token: string) {
+export async function startMcpServer(token: string, { header = '', spareTools = 0 } = {}) {
   const closed: number[] = [];
   const http = createServer((request, response) => {
     const { authorization } = request.headers;
-    if (authorization !== `Bearer ${token}`) return void response.writeHead(401).end();
+    const isSigned = header
+      ? request.headers[header] === token && !authorization
+      : authorization === `Bearer ${token}`;
+    if (!isSigned) return void response.writeHead(401).end();
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
-    void tickets(closed, () => ({ authorization }))
+    void tickets(closed, () => ({ authorization }), spareTools)
       .connect(transport)
       .then(() => transport.handleRequest(request, response));
   });

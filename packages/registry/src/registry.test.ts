@@ -27,6 +27,23 @@ it('reads limits, models and callers in any spelling', () => {
   });
 });
 
+it('finds the same agent by reading its file alone as by reading them all', () => {
+  const folders: Record<string, string>[] = [
+    {
+      'a.md': 'tools: read\naliases: [c]',
+      'deep/a.md': 'name: b\ntools: bash',
+      'debugger.md': 'disabled: true',
+      'broken.md': 'tools: [',
+      'listing.md': 'agents: [Code Reviewer]',
+      'ruled.md': 'permission: { task: { Code Reviewer: deny } }',
+    },
+    { 'a.md': '', 'b.md': 'tools: grep', 'c.md': 'name: Code Reviewer', 'broken.md': '' },
+  ];
+  const whole = registryOf(...folders);
+  for (const name of [...whole.names(), 'debugger'])
+    expect(registryOf(...folders).find(name)).toEqual(whole.find(name));
+});
+
 it('finds by handle before alias, in any case', () => {
   const registry = registryOf({ 'x/My.Review.agent.md': 'name: Code Reviewer\naliases: debugger' });
   expect(registry.find('MY.review')).toMatchObject({
