@@ -14,6 +14,11 @@ export function stepTimes(requests: SeenRequest[]) {
   return requests.slice(1).map(({ times }, index) => times.arrived - requests[index]!.times.answered!);
 }
 
+/** All that the tools had said by a request. */
+export function resultsIn({ messages }: SeenRequest) {
+  return messages.flatMap(({ role, text }) => (role === 'tool' ? text : [])).join('\n');
+}
+
 /** Message text, tool calls and tool schemas, in Anthropic's protocol or OpenAI's. */
 export function tokensOf({ body }: SeenRequest) {
   return sum(
@@ -38,9 +43,15 @@ function wordsIn(value: unknown): string[] {
   return wordsIn([text, content, input && JSON.stringify(input), tool_calls, called, written]);
 }
 
-/** Whether a provider's cache of one request covers the start of the next. The cache markers themselves move. */
+/** Whether a provider's cache of one request covers the start of the next. Anthropic caches only up to a marker. */
 export function extendsEarlier(earlier: SeenRequest, later: SeenRequest) {
   const opening = ({ body, system }: SeenRequest) => JSON.stringify([body.tools, system]);
   const kept = later.messages.slice(0, earlier.messages.length);
-  return opening(earlier) === opening(later) && JSON.stringify(kept) === JSON.stringify(earlier.messages);
+  const isCached =
+    !('system' in earlier.body) || JSON.stringify(earlier.body.messages).includes('cache_control');
+  return (
+    isCached &&
+    opening(earlier) === opening(later) &&
+    JSON.stringify(kept) === JSON.stringify(earlier.messages)
+  );
 }

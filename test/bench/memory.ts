@@ -1,7 +1,9 @@
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Script } from '../models/scripted-model.ts';
 import { bash, playing, read, say } from '../support/scripts.ts';
 import { SHOP } from '../support/shop.ts';
-import { rounded } from './figures.ts';
+import { resultsIn, rounded } from './figures.ts';
 import { startServer } from './server.ts';
 
 const AT_ONCE = 50;
@@ -10,7 +12,8 @@ const AT_ONCE = 50;
 export async function measureMemory(installed: string) {
   let expected = 1;
   let [arrived, weighed] = [0, Promise.withResolvers<number>()];
-  const waitForOthers = async () => {
+  const waitForOthers: Script = async (request) => {
+    assert.match(resultsIn(request), /applyDiscount.*\[exit 0\]/s);
     if (++arrived === expected) weighed.resolve(server.memoryMiB());
     await weighed.promise;
     return say('Nothing fails.');

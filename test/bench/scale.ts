@@ -4,7 +4,7 @@ import type { Script } from '../models/scripted-model.ts';
 import { bash, call, edit, playing, read, say } from '../support/scripts.ts';
 import { SHOP } from '../support/shop.ts';
 import { cast, proposal, role } from '../support/teams.ts';
-import { median, rounded, stepTimes } from './figures.ts';
+import { median, resultsIn, rounded, stepTimes } from './figures.ts';
 import { MUSTER } from './harnesses.ts';
 import { newCheckout, runInTerminal } from './programs.ts';
 import { startServer } from './server.ts';
@@ -30,14 +30,17 @@ export async function measureScale(installed: string) {
     script = playing([ANSWER]);
     const pull = server.createRepository(SHOP).openPullRequest({ files: sourceFiles(files) });
     await server.ask(pull, QUESTION);
+    await server.pushTo(pull);
     return { 'changed files, to first request': (await server.ask(pull, QUESTION)).untilRequest(0) };
   }
 
   async function agents(count: number) {
     script = playing([ANSWER]);
     const files = { ...SHOP, ...agentFiles(count) };
-    const issue = server.createRepository(files).openIssue();
+    const repository = server.createRepository(files);
+    const issue = repository.openIssue();
     await server.ask(issue, QUESTION);
+    await server.pushTo(repository);
     return {
       'agents, to first request': (await server.ask(issue, QUESTION)).untilRequest(0),
       'agents, `muster run` to first request': (
@@ -70,7 +73,8 @@ export async function measureScale(installed: string) {
     await server.ask(issue, QUESTION);
     const runs = [];
     for (const _ of range(3)) runs.push(await server.ask(issue, QUESTION));
-    for (const { requests } of runs) assert.doesNotMatch(requests[1]!.messages.at(-1)!.text, /exit [^0]/);
+    for (const { requests } of runs)
+      assert.match(resultsIn(requests.at(-2)!), /\[exit 0\].*price7 = 7.*Edited/s);
     return {
       'files, to first request': median(runs.map((run) => run.untilRequest(0))),
       'files, to first command’s result': median(runs.map((run) => run.untilRequest(1))),

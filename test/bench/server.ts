@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type IssueHandle, startGitHub } from '../github/index.ts';
 import { type Script, startScriptedModel } from '../models/scripted-model.ts';
 import { writeFiles } from '../support/shop.ts';
@@ -43,6 +44,13 @@ export async function startServer(installed: string, script: Script) {
     /** Each has an owner of its own, and so its own allowance of writes. */
     createRepository: (files: Record<string, string>) =>
       github.createRepository({ owner: OWNERS[owners++], files }),
+
+    /** So that the next question is about a commit that no run has seen. Nobody comments within half a second of a push. */
+    async pushTo(target: { push(files: Record<string, string>): unknown }) {
+      target.push({ 'NOTES.md': crypto.randomUUID() });
+      await github.delivered();
+      await sleep(500);
+    },
 
     /** Comments, waits for the result, and gives all that happened meanwhile. Times count from the webhook. */
     async ask(thread: IssueHandle, comment: string) {

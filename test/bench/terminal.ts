@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { CART_REPORT, lastText, playing, say } from '../support/scripts.ts';
 import { BROKEN_SHOP } from '../support/shop.ts';
-import { extendsEarlier, median, rounded, stepTimes, sum, tokensOf } from './figures.ts';
+import { extendsEarlier, median, resultsIn, rounded, stepTimes, sum, tokensOf } from './figures.ts';
 import { CLAUDE_CODE, type Harness, MUSTER, PI } from './harnesses.ts';
 import { newCheckout, runInTerminal } from './programs.ts';
 
@@ -55,7 +55,7 @@ async function fixCart(installed: string, harness: Harness, firstCommand: string
   const directory = newCheckout(installed, { ...BROKEN_SHOP, ...files });
   const run = await runInTerminal(installed, harness, directory, playing(turns));
   assert.equal(run.requests.length, turns.length);
-  assert.match(JSON.stringify(run.requests.at(-1)!.messages.slice(-2)), /pass 2/);
+  assert.match(resultsIn(run.requests.at(-1)!), /applyDiscount\(200, 10\).*\* percent\) \/ 10;.*pass 2/s);
   return run;
 }
 
@@ -69,7 +69,8 @@ function figuresOf(runs: Run[], noisy: Run): Record<string, number> {
     'read step, ms': step(2),
     'edit step, ms': step(3),
     'mean of those three, ms': (step(1) + step(2) + step(3)) / 3,
-    '`node --test` step, ms': step(4),
+    'first `node --test` step, ms': step(0),
+    'second `node --test` step, ms': step(4),
     'whole run, ms': typical(({ wholeMs }) => wholeMs),
     'own process, MiB': typical(({ memoryMiB }) => memoryMiB),
     'first request, tokens': tokensOf(requests[0]!),

@@ -20,9 +20,7 @@ export async function measureWebhook(installed: string) {
   for (let round = 0; round < ROUNDS; round++) {
     const { ask } = await warmRepository(server);
     near.push(await ask());
-    server.github.faults.latency(100);
-    far.push(await ask());
-    server.github.faults.clear();
+    far.push(await ask(100));
     peer.push((await runInTerminal(installed, CLAUDE_CODE, checkout, () => ANSWER)).startMs);
   }
   const starts = (runs: Run[]) => runs.map((run) => run.untilRequest(0));
@@ -38,7 +36,7 @@ export async function measureWebhook(installed: string) {
   turns = [bash('node --test'), ...STEPS, bash('node --test'), ANSWER];
   const fixes: Run[] = [];
   for (let round = 0; round < 5; round++) fixes.push(await (await warmRepository(server)).ask());
-  for (const { result } of fixes) assert.match(result.body, /Proof/);
+  for (const { result } of fixes) assert.match(result.body, /✅ \*\*Proof/);
   const typical = (figure: (run: Run) => number) => rounded(median(fixes.map(figure)));
   const step = (index: number) => typical(({ requests }) => stepTimes(requests)[index]!);
   console.table({
@@ -67,7 +65,13 @@ type Run = Awaited<ReturnType<Server['ask']>>;
 async function warmRepository(server: Server) {
   const repository = server.createRepository(SHOP);
   const pull = repository.openPullRequest({ title: 'Tidy the cart', files: { 'src/cart.js': BROKEN_CART } });
-  const ask = () => server.ask(pull, '@debugger --fresh why do the tests fail?');
+  const ask = async (latencyMs = 0) => {
+    await server.pushTo(pull);
+    if (latencyMs > 0) server.github.faults.latency(latencyMs);
+    return server
+      .ask(pull, '@debugger --fresh why do the tests fail?')
+      .finally(() => server.github.faults.clear());
+  };
   await ask();
   return { ask, followUp: () => server.ask(pull, '@debugger is that all?') };
 }
