@@ -34,7 +34,8 @@ export function requestFor(
 export function pathWithPnpm(): string {
   const folder = folderWith();
   copyFileSync(
-    join(import.meta.dirname, '../../node_modules/.bin/pnpm'),
+    // With its install script denied, pnpm's own bin is only a shim for this.
+    join(import.meta.dirname, `../../node_modules/@pnpm/exe.${process.platform}-${process.arch}/pnpm`),
     join(folder, 'pnpm'),
     constants.COPYFILE_FICLONE,
   );
