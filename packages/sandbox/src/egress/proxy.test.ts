@@ -77,6 +77,7 @@ test('outlives requests that make no sense, and a server that hangs up', async (
   const port = await listen(http.createServer(echo));
   const rude = await listen(createServer((socket) => socket.resetAndDestroy()));
   const { curl, print } = await behindProxy({ privateHosts: ['127.0.0.1'] });
+  // Bash's own printf writes a line at a time, and the proxy may have hung up before the second.
   for (const line of [
     'nonsense',
     'GET / HTTP/1.0',
@@ -84,7 +85,7 @@ test('outlives requests that make no sense, and a server that hangs up', async (
     `GET ftp://127.0.0.1:${port}/ HTTP/1.0`,
   ]) {
     expect(
-      await print(`exec 3<>/dev/tcp/127.0.0.1/3128; printf '${line}\\r\\n\\r\\n' >&3; head -1 <&3`),
+      await print(`exec 3<>/dev/tcp/127.0.0.1/3128; env printf '${line}\\r\\n\\r\\n' >&3; head -1 <&3`),
     ).toMatch(/ (400|502) /);
   }
   expect(await curl(`--fail http://127.0.0.1:${rude}/`)).toContain('502');
