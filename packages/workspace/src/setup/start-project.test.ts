@@ -30,7 +30,8 @@ test('PostgreSQL is ready for the build, alive across commands, and fresh in eac
 });
 
 test('any command can be a service', async () => {
-  const command = `node -e "net.createServer((socket) => socket.end('served')).listen(8080)"`;
+  // The check that it is ready hangs up unread, which can reset the connection.
+  const command = `node -e "net.createServer((socket) => socket.on('error', () => {}).end('served')).listen(8080)"`;
   const { print } = await start({
     services: [{ name: 'api', command, port: 8080 }],
     build: ['cat </dev/tcp/localhost/8080 >built'],
